@@ -1,0 +1,1 @@
+"""Adversarial training of linear classifiers, as a numerical library."""

@@ -1,0 +1,1 @@
+"""The trusted code: rules, cited facts, and exact evaluation."""

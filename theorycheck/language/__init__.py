@@ -1,0 +1,1 @@
+"""Terms, types and claims, with their readers and printers."""
