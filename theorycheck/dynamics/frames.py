@@ -1,0 +1,134 @@
+"""Coordinates in which an instance's flow can be followed for very long.
+
+The axes follow a chain of exact subspaces: the SVM direction, the span of the points that keep their weight for ever,
+the span of all points. Coordinates that are 0 in exact arithmetic are stored as 0, so rounding in the stiff directions
+cannot leak into the slow ones.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from flint import arb_mat, ctx, fmpq_mat
+
+from theorycheck.dynamics.arithmetic import (
+    Array,
+    column,
+    convert,
+    floats,
+    midpoints,
+    pivots,
+    product,
+    to_array,
+    to_ball,
+    to_fmpq,
+)
+from theorycheck.dynamics.data import Data
+from theorycheck.dynamics.field import Field
+from theorycheck.dynamics.instance import Instance
+from theorycheck.dynamics.separation import balanced_rows
+
+
+@dataclass(frozen=True)
+class Frame:
+    """y = axes · w, and the field in those coordinates."""
+
+    axes: Array
+    field: Field
+
+
+def frame(instance: Instance, precise: bool) -> Frame:
+    """The frame of an instance, in balls or in floats. Only the Euclidean norm allows a rotation."""
+    data = instance.data
+    q = instance.q if instance.eps else Fraction(2)
+    x = to_array(arb_mat(data.matrix())) if precise else data.x
+    eps = convert([instance.eps], precise)
+    g, tilt = -eps, q == 2 and instance.svm.separable
+    axes = to_array(arb_mat(_identity(data.d))) if precise else np.eye(data.d)
+    if q == 2:
+        core = _core(instance)
+        basis, core_rank, rank = _chain(data, core, instance.svm.w)
+        axes = _orthonormal(basis) if precise else _float_orthonormal(basis)
+        x = product(x, axes.T)
+        x[core, core_rank:] = x[:, rank:] = eps[0] * 0
+    if tilt:
+        gamma = np.sqrt(convert([instance.svm.margin_squared], precise))
+        g = convert([instance.svm.margin_squared - instance.eps**2], precise) / (gamma + eps)
+        x[:, 0] = _heights(instance, x[:, 0], gamma[0])
+    log_shares = np.log(convert(data.shares, True)) if precise else data.log_shares
+    return Frame(axes, Field(instance.loss, q, x[None], log_shares[None], eps, g, np.array([tilt])))
+
+
+def _core(instance: Instance) -> list[int]:
+    if instance.svm.separable:
+        return list(instance.svm.support)
+    return [] if instance.eps else balanced_rows(instance.data, instance.svm)[0]
+
+
+def _identity(d: int) -> fmpq_mat:
+    return fmpq_mat(np.eye(d, dtype=int).tolist())
+
+
+def _chain(data: Data, core: list[int], lead: tuple[Fraction, ...]) -> tuple[fmpq_mat, int, int]:
+    """A basis that starts with `lead`, goes on to span the core and then the data; and the ranks of those two."""
+    basis = [[to_fmpq(v) for v in lead]] if lead else []
+    ranks = []
+    for rows in (core, range(data.n)):
+        # A few rows nearly always span, so look at those first.
+        for part in (rows[: data.d + 1], rows[data.d + 1 :]):
+            if len(basis) < data.d and len(part):
+                basis = _independent(basis + data.matrix(part).tolist())
+        ranks.append(len(basis))
+    if len(basis) < data.d:
+        basis = _independent(basis + _identity(data.d).tolist())
+    return fmpq_mat(basis), ranks[0], ranks[1]
+
+
+def _independent(rows: list[list[object]]) -> list[list[object]]:
+    return [rows[k] for k in pivots(fmpq_mat(rows))]
+
+
+def _float_orthonormal(basis: fmpq_mat) -> Array:
+    vectors = floats(to_array(basis))
+    axes, triangle = np.linalg.qr(vectors.T)
+    diagonal = triangle.diagonal()
+    if (np.abs(diagonal) > 1e-4 * np.abs(vectors).max(axis=1)).all():
+        return (axes * np.sign(diagonal)).T
+    with ctx.workprec(64):
+        return floats(_orthonormal(basis))
+
+
+def _orthonormal(basis: fmpq_mat) -> Array:
+    """Gram–Schmidt, with as many more bits as nearly dependent vectors need."""
+    goal = bits = ctx.prec
+    while True:
+        bits *= 2
+        with ctx.workprec(bits):
+            axes = to_array(arb_mat(basis))
+            for k in range(len(axes)):
+                axes[k] = axes[k] / (axes[k] @ axes[k]).sqrt()
+                axes[k + 1 :] -= np.outer(axes[k + 1 :] @ axes[k], axes[k])
+        if all(entry.rad() * 2**goal < 1 for entry in axes.ravel()):
+            return midpoints(axes + 0)
+
+
+def _heights(instance: Instance, along: Array, gamma: object) -> Array:
+    """u·x_i − γ, from exact arithmetic where it is small: that decides when a near-tie is broken."""
+    heights = along - gamma
+    close = np.flatnonzero(floats(heights) < 1e-4 * instance.data.lengths)
+    exact = (instance.data.matrix(close) * column(map(to_fmpq, instance.svm.w))).entries()
+    number = to_ball if along.dtype == object else float
+    heights[close] = [number(Fraction(int(v.p - v.q), int(v.q))) * gamma for v in exact]
+    return heights
+
+
+def stack(fields: list[Field]) -> Field:
+    """One float field for instances that share d, q and the loss. Points of weight 0 pad the shorter ones."""
+    if len(fields) == 1:
+        return fields[0]
+    n = max(field.x.shape[1] for field in fields)
+    x, log_shares = np.zeros((len(fields), n, fields[0].x.shape[2])), np.full((len(fields), n), -np.inf)
+    for k, field in enumerate(fields):
+        x[k, : field.x.shape[1]], log_shares[k, : field.x.shape[1]] = field.x[0], field.log_shares[0]
+    eps, g, tilt = (np.concatenate([getattr(field, name) for field in fields]) for name in ("eps", "g", "tilt"))
+    return Field(fields[0].loss, fields[0].q, x, log_shares, eps, g, tilt)

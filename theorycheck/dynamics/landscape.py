@@ -1,0 +1,106 @@
+"""The adversarial objective at one point, in floats, and gradient descent on it."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from theorycheck.dynamics.arithmetic import Array, Number, floats, log_sum_exp, rational
+from theorycheck.dynamics.instance import Instance
+from theorycheck.dynamics.norms import nearest_subgradient, norm, norm_hessian
+from theorycheck.errors import InputError
+
+
+@dataclass(frozen=True)
+class Objective:
+    """L at one point. The derivatives are divided by L, so that none of them overflows or underflows.
+
+    At a kink the gradient is the subgradient of least norm and the Hessian is None.
+    `perturbation` is the worst attack on every folded point: x_i becomes x_i + perturbation.
+    """
+
+    log_value: float
+    relative_gradient: Array
+    relative_hessian: Array | None
+    perturbation: Array
+    margins: Array
+
+    @property
+    def value(self) -> float:
+        return float(np.exp(self.log_value))
+
+    @property
+    def gradient(self) -> Array:
+        return self.value * self.relative_gradient
+
+    @property
+    def hessian(self) -> Array | None:
+        return None if self.relative_hessian is None else self.value * self.relative_hessian
+
+
+def objective(instance: Instance, w: Iterable[Any]) -> Objective:
+    """L(w), its derivatives, and the worst-case perturbation."""
+    point = floats([float(rational(v, "w")) for v in w])
+    data, eps, q = instance.data, float(instance.eps), instance.q
+    if point.shape != (data.d,):
+        raise InputError(f"w has {point.size} coordinates, but the points have {data.d}")
+    margins = instance.margins(point)
+    log_value = float(log_sum_exp(data.log_shares + instance.loss.log_value(margins)))
+    tail, curvature = instance.loss.tail(margins)
+    pull = np.exp(data.log_shares + (tail - margins - log_value))
+    normal = nearest_subgradient(point, pull @ data.x / (eps * pull.sum()), q) if eps else np.zeros(data.d)
+    attacked = data.x - eps * normal
+    hessian: Any = (attacked.T * (pull * curvature)) @ attacked
+    if eps and _at_kink(point, instance):
+        hessian = None
+    elif eps and 1 < q < math.inf:
+        hessian += eps * pull.sum() * norm_hessian(point, norm(point, q), normal, q)
+    return Objective(log_value, -pull @ attacked, hessian, -eps * normal, margins)
+
+
+def _at_kink(w: Array, instance: Instance) -> bool:
+    size = np.abs(w)
+    if instance.q == math.inf and (size == size.max()).sum() > 1:
+        return True
+    return not (size.all() if instance.q < 2 else size.any())
+
+
+def gradient_descent(instance: Instance, step: Number, steps: int | Iterable[int]) -> Array:
+    """The iterate after `steps` steps of size `step` on the mean loss; for several counts, one row for each."""
+    eta = rational(step, "step")
+    wanted = np.asarray(steps if isinstance(steps, int | np.integer) else list(steps))
+    if not 0 < eta < 1e300 or wanted.dtype.kind not in "iu" or (wanted < 0).any():
+        raise InputError("gradient descent needs a positive step and whole numbers of steps, none negative")
+    w, done, iterates = floats(instance.start), 0, {}
+    move = _descent_step(instance, float(eta))
+    with np.errstate(all="ignore"):
+        for count in np.unique(wanted).tolist():
+            for k in range(done, count):
+                w = w + move(w)
+                if not math.isfinite(w @ w):
+                    raise InputError(f"gradient descent overflowed at step {k + 1}; use a smaller step")
+            iterates[count], done = w, count
+    return floats([iterates[count] for count in wanted.ravel().tolist()]).reshape(*wanted.shape, len(w))
+
+
+def _descent_step(instance: Instance, eta: float) -> Callable[[Array], Array]:
+    """w ↦ −η∇L(w). With a row of ones under the points, one product gives the margins and another both sums."""
+    data, eps, q, slope = instance.data, float(instance.eps), instance.q, instance.loss.slope
+    lifted = np.ascontiguousarray(np.vstack([data.x.T, np.ones(data.n)]))
+    weighted = lifted * (eta * np.exp(data.log_shares))
+    point, euclidean = np.empty(data.d + 1), q == 2
+
+    def move(w: Array) -> Array:
+        size = math.sqrt(w @ w) if euclidean else norm(w, q)[0]
+        point[:-1], point[-1] = w, -eps * size
+        sums = weighted @ slope(point @ lifted)
+        pull, push = sums[:-1], eps * sums[-1]
+        if not push:
+            return pull
+        if not size and instance.origin_is_minimiser:
+            return w
+        return pull - push * (w / size if euclidean and size else nearest_subgradient(w, pull / push, q))
+
+    return move

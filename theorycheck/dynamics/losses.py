@@ -1,0 +1,74 @@
+"""Losses ℓ(m) of the margin, in forms that neither overflow nor cancel."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from theorycheck.dynamics.arithmetic import Array
+from theorycheck.errors import InputError
+
+
+class Loss(ABC):
+    """A positive, decreasing, convex loss."""
+
+    name: str
+
+    @abstractmethod
+    def log_value(self, m: Array) -> Array:
+        """log ℓ(m), for floats or balls."""
+
+    @abstractmethod
+    def slope(self, m: Array) -> Array:
+        """−ℓ′(m), for floats or balls."""
+
+    @abstractmethod
+    def tail(self, m: Array) -> tuple[Any, Any]:
+        """log(−ℓ′(m)) + m and ℓ″(m)/−ℓ′(m), in floats. Under an exponential tail both settle as m grows."""
+
+
+@dataclass(frozen=True)
+class Exponential(Loss):
+    name = "exp"
+
+    def log_value(self, m: Array) -> Array:
+        return -m
+
+    def slope(self, m: Array) -> Array:
+        return np.exp(-m)
+
+    def tail(self, m: Array) -> tuple[Any, Any]:
+        return 0.0, 1.0
+
+
+@dataclass(frozen=True)
+class Logistic(Loss):
+    name = "logistic"
+
+    def log_value(self, m: Array) -> Array:
+        if m.dtype == object:
+            return np.log(np.log1p(np.exp(-m)))
+        return np.where(m > 40, -m, np.log(np.logaddexp(0, -np.minimum(m, 40))))
+
+    def slope(self, m: Array) -> Array:
+        return 1 / (1 + np.exp(m))
+
+    def tail(self, m: Array) -> tuple[Any, Any]:
+        # Past 40 the correction is below rounding, and exp is slow where it underflows.
+        inner = np.clip(m, -40, 40)
+        sigmoid = 1 / (1 + np.exp(-inner))
+        return np.log(sigmoid) + np.minimum(m + 40, 0), sigmoid
+
+
+def as_loss(loss: Any) -> Loss:
+    """The loss that a name or a SymPy expression stands for."""
+    if isinstance(loss, Loss):
+        return loss
+    if isinstance(loss, str):
+        if loss not in ("exp", "logistic"):
+            raise InputError(f"unknown loss {loss!r}; use exp or logistic")
+        return Exponential() if loss == "exp" else Logistic()
+    from theorycheck.dynamics.symbolic import SymbolicLoss
+
+    return SymbolicLoss(loss)

@@ -1,0 +1,263 @@
+"""The gradient flow w′ = −∇L(w) at chosen times: in floats, many at once, or at any number of digits."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import arb, ctx
+
+from theorycheck.dynamics.arithmetic import (
+    Array,
+    Number,
+    convert,
+    floats,
+    length,
+    log_sum_exp,
+    product,
+    rational,
+)
+from theorycheck.dynamics.faces import follow_faces
+from theorycheck.dynamics.instance import Instance
+from theorycheck.dynamics.norms import norm
+from theorycheck.dynamics.runs import Run, follow
+from theorycheck.dynamics.stepper import Accuracy, Outcome
+from theorycheck.errors import InputError
+
+MOST_DIGITS = 250
+LATEST = 10**9
+TOLERANCE = 1e-9
+_TWO = Fraction(2)
+
+
+@dataclass(frozen=True)
+class Path:
+    """A flow at the times asked for, one row for each: floats, or mpmath numbers if digits were asked for.
+
+    With u the SVM direction: rho = u·w, h = w − rho·u and gap = ‖w/‖w‖ − u‖, all NaN if the data are not separable.
+    `velocity` is t·w′(t), since w′ itself underflows. `margin` is min_i w·x_i/‖w‖.
+    `error` estimates the distance from w to the true flow, in floats. Times that were not reached hold NaN.
+    """
+
+    outcome: Outcome
+    log_time: Array
+    w: Array
+    velocity: Array
+    norm: Array
+    rho: Array
+    h: Array
+    gap: Array
+    margin: Array
+    log_loss: Array
+    error: Array
+
+    @property
+    def ok(self) -> bool:
+        return self.outcome == Outcome.REACHED
+
+
+@dataclass(frozen=True)
+class Times:
+    """Exact times, given as t or as log t."""
+
+    values: list[Fraction]
+    logarithmic: bool
+
+    @classmethod
+    def read(cls, log_times: Any, times: Any) -> "Times":
+        if (log_times is None) == (times is None):
+            raise InputError("give either times or log_times")
+        given = times if log_times is None else log_times
+        listed = [given] if isinstance(given, str) or not isinstance(given, Iterable) else given
+        values = [rational(v, "time" if log_times is None else "log time") for v in listed]
+        if not values or (log_times is None and min(values) < 0):
+            raise InputError("there must be a time, and none may be negative")
+        if log_times is not None and max(map(abs, values)) > LATEST:
+            raise InputError(f"log t must lie between -{LATEST:g} and {LATEST:g}")
+        return cls(values, log_times is not None)
+
+    def logs(self) -> Array:
+        """log t, in balls."""
+        exact = convert(self.values, True)
+        return exact if self.logarithmic else np.array([v.log() if v > 0 else arb.neg_inf() for v in exact], object)
+
+    @property
+    def order(self) -> Array:
+        return np.argsort(np.array(self.values, object), kind="stable")
+
+
+def flows(
+    instances: Iterable[Instance],
+    log_times: Iterable[Number] | Number | None = None,
+    *,
+    times: Iterable[Number] | Number | None = None,
+    tolerance: float = TOLERANCE,
+) -> list[Path]:
+    """The flows of many instances in floats, advanced together. `tolerance` is the relative error of one step."""
+    if not 1e-13 <= tolerance <= 1e-4:
+        raise InputError("the tolerance of floats must lie between 1e-13 and 1e-4; for more, ask for digits")
+    instances, when = list(instances), Times.read(log_times, times)
+    with ctx.workprec(64):
+        logs, order = floats(when.logs()), when.order
+    accuracy = Accuracy(tolerance, stages=7, steps=1500 + 4 * len(logs))
+    runs: dict[int, Run] = {}
+    with np.errstate(all="ignore"):
+        for batch in _batches(instances):
+            members = [instances[k] for k in batch]
+            runs.update(zip(batch, _follow(members, logs[order], accuracy), strict=True))
+        return [_observe(instance, runs[k], logs, order) for k, instance in enumerate(instances)]
+
+
+def flow(
+    instance: Instance,
+    log_times: Iterable[Number] | Number | None = None,
+    *,
+    times: Iterable[Number] | Number | None = None,
+    digits: int | None = None,
+    check: bool = False,
+) -> Path:
+    """One flow, in floats or with ‖error‖ ≤ 10^−digits · max(1, ‖w‖) by estimate.
+
+    With `check` a second run, more accurate and of another order, is returned, and `error` is the distance between
+    the two. The outcome is "imprecise" if they differ by more than was promised.
+    """
+    when = Times.read(log_times, times)
+    given: dict[str, Any] = {"log_times" if when.logarithmic else "times": when.values}
+    if digits is None:
+        first = flows([instance], **given)[0]
+        return _compared(first, flows([instance], **given, tolerance=1e-12)[0], 1e-6) if check else first
+    check_digits(digits)
+    first = _precise(instance, when, digits)
+    return _compared(first, _precise(instance, when, digits + 5), 10.0**-digits) if check else first
+
+
+def minimiser(instance: Instance, digits: int | None = None) -> Array | None:
+    """The minimiser of L that the flow from the start tends to, or None if L has none."""
+    if instance.origin_is_minimiser and ((instance.regime != "critical" and instance.eps) or not any(instance.start)):
+        return (
+            np.zeros(instance.data.d) if digits is None else _to_mpmath(convert([Fraction(0)] * instance.data.d, True))
+        )
+    if not _has_minimiser(instance):
+        return None
+    path = flow(instance, LATEST, digits=digits)
+    if not path.ok:
+        raise InputError(f"the flow did not settle at a minimiser ({path.outcome}); L may have none")
+    return path.w[0]
+
+
+def _has_minimiser(instance: Instance) -> bool:
+    """False only where it is known exactly that there is none."""
+    from theorycheck.dynamics.rates import support_is_centred
+    from theorycheck.dynamics.separation import balanced_rows
+
+    if instance.regime == "inseparable" and not instance.eps:
+        return balanced_rows(instance.data, instance.svm)[1] is None
+    if instance.regime == "critical" and instance.p == 2:
+        # Along u the support's margins only rise toward h·x_i, so the infimum is reached only if h = 0 is best.
+        return len(instance.svm.support) == instance.data.n and support_is_centred(instance)
+    return instance.regime != "below"
+
+
+def precision(instance: Instance, digits: int) -> tuple[Accuracy, int]:
+    """The accuracy of a step, and the bits to work with, for a result of `digits` digits."""
+    # The promise is against max(1, ‖w‖), and steps are measured against unit + ‖w‖.
+    wanted = max(digits, 12) + 2 + min(max(0, math.ceil(math.log10(instance.unit))), 20)
+    return Accuracy(10.0**-wanted, stages=min(wanted, 100), steps=600 + 30 * wanted, precise=True), int(
+        3.33 * wanted
+    ) + 100
+
+
+def check_digits(digits: int) -> None:
+    if not 1 <= digits <= MOST_DIGITS:
+        raise InputError(f"digits must lie between 1 and {MOST_DIGITS}")
+
+
+def _precise(instance: Instance, when: Times, digits: int) -> Path:
+    accuracy, bits = precision(instance, digits)
+    with ctx.workprec(bits), np.errstate(all="ignore"):
+        logs, order = when.logs(), when.order
+        run = _follow([instance], logs[order], replace(accuracy, steps=accuracy.steps + 4 * len(logs)))[0]
+        path = _observe(instance, run, logs, order)
+    arrays = {f.name: _to_mpmath(getattr(path, f.name)) for f in fields(Path) if f.name not in ("outcome", "error")}
+    return replace(path, **arrays)  # type: ignore[arg-type]
+
+
+def _compared(first: Path, second: Path, promised: float) -> Path:
+    error = length(first.w - second.w)
+    if not first.ok or not second.ok:
+        return replace(second, outcome=second.outcome if first.ok else first.outcome, error=error)
+    kept = (error <= promised * np.maximum(1, floats(second.norm))).all()
+    return replace(second, error=error, outcome=Outcome.REACHED if kept else Outcome.IMPRECISE)
+
+
+def _to_mpmath(array: Array) -> Array:
+    import mpmath
+
+    def one(value: Any) -> Any:
+        if not isinstance(value, arb) or not value.mid().is_finite():
+            return mpmath.mpf(float(value))
+        mantissa, power = map(int, value.mid().man_exp())
+        return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(mantissa, power))
+
+    return np.frompyfunc(one, 1, 1)(array)
+
+
+def _is_polyhedral(instance: Instance) -> bool:
+    return bool(instance.eps) and instance.q in (1, math.inf)
+
+
+def _batches(instances: Sequence[Instance]) -> Iterable[list[int]]:
+    """Groups that can share arrays, each small enough to stay in the cache."""
+    groups = defaultdict(list)
+    for k, instance in enumerate(instances):
+        data = instance.data
+        kind = data.d, instance.loss, instance.q if instance.eps else _TWO, (data.n // 64).bit_length()
+        groups[k if _is_polyhedral(instance) else kind].append(k)
+    for group in groups.values():
+        data = instances[group[0]].data
+        size = max(1, 2**22 // ((data.n + 64) * data.d**2 + 64 * data.n))
+        yield from (group[first : first + size] for first in range(0, len(group), size))
+
+
+def _follow(instances: list[Instance], log_times: Array, accuracy: Accuracy) -> list[Run]:
+    if _is_polyhedral(instances[0]):
+        return [follow_faces(instances[0], log_times, accuracy)]
+    return follow(instances, log_times, accuracy)
+
+
+def _observe(instance: Instance, run: Run, log_times: Array, order: Array) -> Path:
+    """What a path reports, from the frame's coordinates, in which h and the margins do not cancel."""
+    axes, field, y = run.frame.axes, run.frame.field, run.y
+    w, size = product(y, axes), norm(y, _TWO)[:, 0]
+    if field.tilt[0]:
+        rho, h = y[:, 0], product(y * (np.arange(len(axes)) > 0), axes)
+    elif instance.svm.separable:
+        u = convert(instance.svm.w, y.dtype == object)
+        u = u / norm(u, _TWO)
+        rho = w @ u
+        h = w - np.outer(rho, u)
+    else:
+        rho, h = size * np.nan, w * np.nan
+    across = norm(h, _TWO)[:, 0]
+    excess = np.where(floats(rho) > 0, across * across / (size + rho), size - rho)
+    margins = field.margins(y)
+    nearest = margins[np.arange(len(y)), floats(margins).argmin(axis=1)] + field.eps[0] * norm(y, field.q)[:, 0]
+    columns = {
+        "w": w,
+        "velocity": product(run.velocity, axes) * -np.expm1(-run.s)[:, None],
+        "norm": size,
+        "rho": rho,
+        "h": h,
+        "gap": norm(np.stack([across, excess], axis=1), _TWO)[:, 0] / size,
+        "margin": nearest / size,
+        "log_loss": log_sum_exp(field.log_shares + field.loss.log_value(margins)),
+        "error": run.error + (0 if y.dtype == object else 1e-15 * size),
+    }
+    back, lost = np.argsort(order), order[run.reached :]
+    for name, values in columns.items():
+        columns[name] = values[back]
+        columns[name][lost] = np.nan
+    return Path(Outcome.REACHED if not len(lost) else run.outcome, log_times, **columns)
