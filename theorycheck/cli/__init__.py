@@ -4,9 +4,11 @@ import sys
 
 import typer
 
+from theorycheck.cli.flow import flow
 from theorycheck.errors import InputError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(flow)
 
 
 @app.callback()

@@ -1,6 +1,6 @@
 """The flow under ℓ∞ and ℓ1 attacks, whose dual norms are piecewise linear.
 
-On one face of the norm, ‖w‖ = n·w and w keeps to a subspace with projector P. There the flow is that of plain training on
+On one face of the norm, ‖w‖ = n·w and w keeps to a subspace with projector P. There the flow is plain training on
 the points P(x_i − εn). It leaves the face when w meets another one, or when the subgradient that holds it there would
 leave the dual ball. A face is a tuple of signs: of the coordinates for q = 1, of the largest coordinates for q = ∞.
 """

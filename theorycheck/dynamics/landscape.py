@@ -3,13 +3,27 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from flint import arb_mat, ctx
 
-from theorycheck.dynamics.arithmetic import Array, Number, floats, log_sum_exp, rational
+from theorycheck.dynamics.arithmetic import (
+    Array,
+    Number,
+    convert,
+    floats,
+    length,
+    log_sum_exp,
+    midpoints,
+    rational,
+    to_array,
+    to_ball,
+)
 from theorycheck.dynamics.instance import Instance
 from theorycheck.dynamics.norms import nearest_subgradient, norm, norm_hessian
+from theorycheck.dynamics.paths import check_digits, to_mpmath
 from theorycheck.errors import InputError
 
 
@@ -67,22 +81,54 @@ def _at_kink(w: Array, instance: Instance) -> bool:
     return not (size.all() if instance.q < 2 else size.any())
 
 
-def gradient_descent(instance: Instance, step: Number, steps: int | Iterable[int]) -> Array:
-    """The iterate after `steps` steps of size `step` on the mean loss; for several counts, one row for each."""
+def gradient_descent(instance: Instance, step: Number, steps: int | Iterable[int], digits: int | None = None) -> Array:
+    """The iterate after `steps` steps of size `step` on the mean loss; for several counts, one row for each.
+
+    With `digits` (for p = 2), two runs at different precisions must agree that far: a large step can amplify rounding.
+    """
     eta = rational(step, "step")
     wanted = np.asarray(steps if isinstance(steps, int | np.integer) else list(steps))
     if not 0 < eta < 1e300 or wanted.dtype.kind not in "iu" or (wanted < 0).any():
         raise InputError("gradient descent needs a positive step and whole numbers of steps, none negative")
-    w, done, iterates = floats(instance.start), 0, {}
-    move = _descent_step(instance, float(eta))
+    if digits is None:
+        return _iterate(floats(instance.start), _descent_step(instance, float(eta)), wanted)
+    check_digits(digits)
+    if instance.eps and instance.p != 2:
+        raise InputError("gradient descent at a number of digits needs p = 2")
+    runs = []
+    for guard in (64, 128):
+        with ctx.workprec(int(3.33 * digits) + guard):
+            runs.append(_iterate(convert(instance.start, True), _precise_step(instance, eta), wanted))
+    if not (length(runs[0] - runs[1]) <= 10.0**-digits * np.maximum(1, length(runs[1]))).all():
+        raise InputError("gradient descent with this step amplifies rounding; use a smaller step")
+    return to_mpmath(runs[1])
+
+
+def _iterate(w: Array, move: Callable[[Array], Array], wanted: Array) -> Array:
+    done, iterates, precise = 0, {}, w.dtype == object
     with np.errstate(all="ignore"):
         for count in np.unique(wanted).tolist():
             for k in range(done, count):
-                w = w + move(w)
+                w = midpoints(w + move(w)) if precise else w + move(w)
                 if not math.isfinite(w @ w):
                     raise InputError(f"gradient descent overflowed at step {k + 1}; use a smaller step")
             iterates[count], done = w, count
-    return floats([iterates[count] for count in wanted.ravel().tolist()]).reshape(*wanted.shape, len(w))
+    return np.array([iterates[count] for count in wanted.ravel().tolist()]).reshape(*wanted.shape, len(w))
+
+
+def _precise_step(instance: Instance, eta: Fraction) -> Callable[[Array], Array]:
+    x, shares = to_array(arb_mat(instance.data.matrix())), convert(instance.data.shares, True) * to_ball(eta)
+    eps = to_ball(instance.eps)
+
+    def move(w: Array) -> Array:
+        size = (w @ w).sqrt()
+        pull = shares * instance.loss.slope(x @ w - eps * size)
+        if size > 0 or not instance.eps:
+            return pull @ x - (w * (eps * pull.sum() / size) if instance.eps else 0)
+        total = pull @ x
+        return w if instance.origin_is_minimiser else total * (1 - eps * pull.sum() / (total @ total).sqrt())
+
+    return move
 
 
 def _descent_step(instance: Instance, eta: float) -> Callable[[Array], Array]:

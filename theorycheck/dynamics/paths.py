@@ -108,7 +108,7 @@ def flows(
         for batch in _batches(instances):
             members = [instances[k] for k in batch]
             runs.update(zip(batch, _follow(members, logs[order], accuracy), strict=True))
-        return [_observe(instance, runs[k], logs, order) for k, instance in enumerate(instances)]
+        return [observe(instance, runs[k], logs, order) for k, instance in enumerate(instances)]
 
 
 def flow(
@@ -138,7 +138,7 @@ def minimiser(instance: Instance, digits: int | None = None) -> Array | None:
     """The minimiser of L that the flow from the start tends to, or None if L has none."""
     if instance.origin_is_minimiser and ((instance.regime != "critical" and instance.eps) or not any(instance.start)):
         return (
-            np.zeros(instance.data.d) if digits is None else _to_mpmath(convert([Fraction(0)] * instance.data.d, True))
+            np.zeros(instance.data.d) if digits is None else to_mpmath(convert([Fraction(0)] * instance.data.d, True))
         )
     if not _has_minimiser(instance):
         return None
@@ -180,8 +180,11 @@ def _precise(instance: Instance, when: Times, digits: int) -> Path:
     with ctx.workprec(bits), np.errstate(all="ignore"):
         logs, order = when.logs(), when.order
         run = _follow([instance], logs[order], replace(accuracy, steps=accuracy.steps + 4 * len(logs)))[0]
-        path = _observe(instance, run, logs, order)
-    arrays = {f.name: _to_mpmath(getattr(path, f.name)) for f in fields(Path) if f.name not in ("outcome", "error")}
+        return with_mpmath(observe(instance, run, logs, order))
+
+
+def with_mpmath(path: Path) -> Path:
+    arrays = {f.name: to_mpmath(getattr(path, f.name)) for f in fields(Path) if f.name not in ("outcome", "error")}
     return replace(path, **arrays)  # type: ignore[arg-type]
 
 
@@ -193,7 +196,7 @@ def _compared(first: Path, second: Path, promised: float) -> Path:
     return replace(second, error=error, outcome=Outcome.REACHED if kept else Outcome.IMPRECISE)
 
 
-def _to_mpmath(array: Array) -> Array:
+def to_mpmath(array: Array) -> Array:
     import mpmath
 
     def one(value: Any) -> Any:
@@ -228,7 +231,7 @@ def _follow(instances: list[Instance], log_times: Array, accuracy: Accuracy) -> 
     return follow(instances, log_times, accuracy)
 
 
-def _observe(instance: Instance, run: Run, log_times: Array, order: Array) -> Path:
+def observe(instance: Instance, run: Run, log_times: Array, order: Array) -> Path:
     """What a path reports, from the frame's coordinates, in which h and the margins do not cancel."""
     axes, field, y = run.frame.axes, run.frame.field, run.y
     w, size = product(y, axes), norm(y, _TWO)[:, 0]

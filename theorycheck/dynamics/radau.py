@@ -1,6 +1,6 @@
 """One step of Radau collocation.
 
-The unknowns are the increments Z at the nodes, and the equations are D Z = h f(y + Z), with D the differentiation matrix.
+The increments Z at the nodes satisfy D Z = h f(y + Z), with D the differentiation matrix.
 Newton's method solves them in floats. For more digits, the same float factorisation corrects residuals taken in balls.
 """
 
@@ -19,7 +19,7 @@ NEWTON_STEPS = 12
 
 @dataclass(frozen=True)
 class Tableau:
-    """`points` is 0 and the nodes. Row k of `derivative` gives the slope at point k from the increments at the nodes."""
+    """`points` is 0 and the nodes. Row k of `derivative` gives the slope at point k from the increments."""
 
     points: Array
     barycentric: Array

@@ -1,0 +1,48 @@
+"""`theorycheck flow`: the gradient flow, or gradient descent, on a user's data."""
+
+from typing import Annotated
+
+import typer
+
+from theorycheck.errors import InputError
+
+
+def flow(
+    data: Annotated[str, typer.Argument(help="A CSV, TSV, .npy or .npz file with one row for each point.")],
+    eps: Annotated[str, typer.Option(help="The attack's radius, such as 1/2.")] = "0",
+    loss: Annotated[str, typer.Option(help="exp or logistic.")] = "logistic",
+    p: Annotated[str, typer.Option("--p", help="The attack's norm, from 1 to inf.")] = "2",
+    start: Annotated[str | None, typer.Option(help="w(0), such as 1,0. The default is 0.")] = None,
+    time: Annotated[str | None, typer.Option(help="The time t. The default is 1e100.")] = None,
+    log_time: Annotated[str | None, typer.Option(help="log t, instead of --time.")] = None,
+    digits: Annotated[int | None, typer.Option(help="Digits of w. The default is floats.")] = None,
+    certify: Annotated[bool, typer.Option("--certify", help="Prove a bound on the error of the printed w.")] = False,
+    gd: Annotated[str | None, typer.Option(help="Run gradient descent with this step, instead of the flow.")] = None,
+    steps: Annotated[int | None, typer.Option(help="The number of steps of --gd.")] = None,
+    label: Annotated[str | None, typer.Option(help="The name or number of the label's column.")] = None,
+    folded: Annotated[bool, typer.Option("--folded", help="There is no label: rows are already y*x.")] = False,
+    header: Annotated[bool, typer.Option("--header", help="The first row is a header, though of numbers.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Run adversarial training on your data: the exact SVM, the regime, and w at a given time."""
+    if (gd is None) != (steps is None):
+        raise InputError("--gd STEP and --steps K go together")
+    if time is not None and log_time is not None:
+        raise InputError("give --time or --log-time, not both")
+    if gd is not None and (certify or time is not None or log_time is not None):
+        raise InputError("--gd runs for --steps; it takes no --time, --log-time or --certify")
+    if time is None and log_time is None:
+        time = "1e100"
+
+    import json
+
+    from theorycheck.dynamics import Instance, read_data
+    from theorycheck.render import flow as render
+
+    points = read_data(data, label=label, folded=folded, header=header)
+    instance = Instance(points, eps, loss, None if start is None else start.split(","), p)
+    if gd is not None and steps is not None:
+        summary = render.descent_summary(instance, gd, steps, digits)
+    else:
+        summary = render.flow_summary(instance, log_time, time, digits, certify)
+    print(json.dumps(summary) if as_json else render.as_text(summary))
