@@ -1,1 +1,31 @@
-"""A referee for machine-learning theory."""
+"""A referee for machine-learning theory. Names are imported on first use, so that the command line starts at once."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from theorycheck.errors import InputError
+
+if TYPE_CHECKING:
+    from theorycheck.language.claim import Claim
+    from theorycheck.runner.casebook import Casebook, Evidence, Finding, Trial
+    from theorycheck.runner.files import load
+    from theorycheck.runner.result import Result
+    from theorycheck.runner.run import check
+    from theorycheck.runner.saved import verify
+
+__all__ = ["Casebook", "Claim", "Evidence", "Finding", "InputError", "Result", "Trial", "check", "load", "verify"]
+
+_HOMES = {
+    **dict.fromkeys(("Casebook", "Evidence", "Finding", "Trial"), "runner.casebook"),
+    "Claim": "language.claim",
+    "Result": "runner.result",
+    "check": "runner.run",
+    "load": "runner.files",
+    "verify": "runner.saved",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'theorycheck' has no attribute {name!r}")
+    return getattr(import_module(f"theorycheck.{_HOMES[name]}"), name)

@@ -1,0 +1,117 @@
+"""What a casebook is made of. This module imports nothing heavy, so that `list` answers at once."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from theorycheck.errors import InputError
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+    from theorycheck.language.claim import Claim
+
+GROUPS = ("parts", "steps", "readings", "repairs")
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What a numeric checker is asked. `effort` multiplies its usual number of cases; `data` is the user's file."""
+
+    claim: Claim | None = None
+    _: KW_ONLY
+    seed: int = 0
+    digits: int = 50
+    effort: int = 1
+    data: str | None = None
+    eps: Fraction | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    """What a numeric checker saw. It can make a statement `supported`, never more.
+
+    `cases` counts those that met the assumptions, `instance` shows one, and `violations` describes those that failed.
+    """
+
+    cases: int = 0
+    slack: float | None = None
+    violations: Sequence[str] = ()
+    instance: Mapping[str, Any] | None = None
+    columns: Sequence[str] = ()
+    rows: Sequence[Sequence[object]] = ()
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A statement under review. It takes the worst verdict of its claim and its `parts`.
+
+    `steps` (of the printed proof), `readings` and `repairs` are judged on their own and never change that verdict.
+    `uses` has the ids of the results that it rests on.
+    """
+
+    id: str
+    title: str
+    claim: Claim | None = None
+    _: KW_ONLY
+    parts: Sequence[Finding] = ()
+    steps: Sequence[Finding] = ()
+    readings: Sequence[Finding] = ()
+    repairs: Sequence[Finding] = ()
+    equation: int | None = None
+    uses: Sequence[str] = ()
+    note: str = ""
+    checker: Callable[[Trial], Evidence] | None = None
+
+    def __post_init__(self) -> None:
+        for name in (*GROUPS, "uses"):
+            members = getattr(self, name)
+            object.__setattr__(self, name, (members,) if isinstance(members, str) else tuple(members))
+
+
+@dataclass(frozen=True)
+class Casebook:
+    """The results of one source: each id has a title and the place of its `Finding`, as "module:attribute"."""
+
+    name: str
+    title: str
+    results: Mapping[str, tuple[str, str]]
+
+    def finding(self, id: str) -> Finding:
+        module, _, attribute = self.results[id][1].partition(":")
+        found = getattr(import_module(module), attribute)
+        if not isinstance(found, Finding):
+            raise InputError(f"casebook {self.name}: {self.results[id][1]} is no Finding")
+        return found
+
+
+def casebooks() -> list[Casebook]:
+    """Every installed casebook."""
+    from importlib.metadata import entry_points
+
+    found = []
+    for entry in sorted(entry_points(group="theorycheck.casebooks"), key=lambda entry: entry.name):
+        try:
+            book = entry.load()
+        except (ImportError, AttributeError) as error:
+            raise InputError(f"casebook {entry.name} cannot be loaded: {error}") from None
+        if not isinstance(book, Casebook):
+            raise InputError(f"casebook {entry.name}: {entry.value} is no Casebook")
+        found.append(book)
+    return found
+
+
+def find(id: str, also: Sequence[str] = ()) -> Finding:
+    """The bundled result with this id. `also` has other words that a slip of the hand may have meant."""
+    books = casebooks()
+    for book in books:
+        if id in book.results:
+            return book.finding(id)
+    nearest = difflib.get_close_matches(id.lower(), [*(name for book in books for name in book.results), *also], 1, 0.5)
+    advice = f"did you mean {nearest[0]}?" if nearest else "`theorycheck list` names the results"
+    raise InputError(f"there is no result or command {id!r}: {advice}")
