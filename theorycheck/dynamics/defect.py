@@ -171,7 +171,7 @@ class Certifier:
         return (radius + force * elapsed).upper()
 
     def _hessian(self, w: Array) -> Array:
-        size = (w @ w).sqrt() if self.instance.eps else arb(1)
+        size = np.sqrt(w @ w) if self.instance.eps else arb(1)
         normal, margins = w / size, self.x @ w - self.eps * size
         slopes = self.shares * (1 / (1 + np.exp(margins)) if self.logistic else np.exp(-margins))
         curvatures = slopes / (1 + np.exp(-margins)) if self.logistic else slopes

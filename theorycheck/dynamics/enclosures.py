@@ -11,6 +11,7 @@ from flint import arb, arb_mat, arb_poly, ctx
 from theorycheck.dynamics.arithmetic import Array, Number, convert, floats, midpoints, product, to_array, to_matrix
 from theorycheck.dynamics.defect import Certifier, NoEnclosure, Piece, size_bound
 from theorycheck.dynamics.instance import Instance
+from theorycheck.dynamics.numerics import numerics
 from theorycheck.dynamics.paths import Path, Times, check_digits, observe, precision, with_mpmath
 from theorycheck.dynamics.radau import tableau
 from theorycheck.dynamics.runs import Run, follow
@@ -37,7 +38,7 @@ def certify(
     when = Times.read(None if log_time is None else [log_time], None if time is None else [time])
     check_digits(digits)
     accuracy, bits = precision(instance, digits)
-    with ctx.workprec(bits), np.errstate(all="ignore"):
+    with ctx.workprec(bits), numerics():
         try:
             Certifier(instance, arb(0), arb(1))
         except NoEnclosure as refusal:

@@ -6,7 +6,7 @@ common = gρ − ε(‖w‖ − ρ). The clock and the common part then cancel o
 left in the differences between points, which steer h.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -38,9 +38,6 @@ class Field:
         squares = None if self.squares is None else self.squares[rows]
         arrays = (self.x, self.log_shares, self.eps, self.g, self.tilt)
         return Field(self.loss, self.q, *(a[rows] for a in arrays), squares)  # type: ignore[call-arg]
-
-    def only(self, points: Array) -> "Field":
-        return replace(self, x=self.x[:, points], log_shares=self.log_shares[:, points], squares=None)
 
     def rounded(self) -> "Field":
         """The field in floats, ready for Hessians."""
@@ -77,7 +74,10 @@ class Field:
         """log(e^clock · share · −ℓ′) at each point, and ℓ″/−ℓ′; in floats."""
         own = y @ self.x.transpose(0, 2, 1)
         tail, curvature = self.loss.tail(own + common)
-        return (clock[..., None] - common) - own + (self.log_shares[:, None] + tail), curvature
+        exponents = np.subtract(clock[..., None] - common, own, out=own)
+        exponents += self.log_shares[:, None]
+        exponents += tail
+        return exponents, curvature
 
     def log_pull(self, y: Array) -> Array:
         """log Σ share · −ℓ′ at states (rows, d)."""

@@ -7,6 +7,7 @@ cannot leak into the slow ones.
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from flint import arb_mat, ctx, fmpq_mat
@@ -112,7 +113,7 @@ def _orthonormal(basis: fmpq_mat) -> Array:
             return midpoints(axes + 0)
 
 
-def _heights(instance: Instance, along: Array, gamma: object) -> Array:
+def _heights(instance: Instance, along: Array, gamma: Any) -> Array:
     """u·x_i − γ, from exact arithmetic where it is small: that decides when a near-tie is broken."""
     heights = along - gamma
     close = np.flatnonzero(floats(heights) < 1e-4 * instance.data.lengths)

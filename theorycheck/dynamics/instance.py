@@ -48,7 +48,13 @@ class Instance:
 
     def replace(self, **changes: Any) -> "Instance":
         """A copy with other values for some of data, eps, loss, start and p."""
-        fields = {"data": self.data, "eps": self.eps, "loss": self.loss, "start": self.start, "p": self.p}
+        fields: dict[str, Any] = {
+            "data": self.data,
+            "eps": self.eps,
+            "loss": self.loss,
+            "start": self.start,
+            "p": self.p,
+        }
         return Instance(**(fields | changes))
 
     @cached_property

@@ -23,6 +23,7 @@ from theorycheck.dynamics.arithmetic import (
 )
 from theorycheck.dynamics.instance import Instance
 from theorycheck.dynamics.norms import nearest_subgradient, norm, norm_hessian
+from theorycheck.dynamics.numerics import numerics
 from theorycheck.dynamics.paths import check_digits, to_mpmath
 from theorycheck.errors import InputError
 
@@ -106,7 +107,7 @@ def gradient_descent(instance: Instance, step: Number, steps: int | Iterable[int
 
 def _iterate(w: Array, move: Callable[[Array], Array], wanted: Array) -> Array:
     done, iterates, precise = 0, {}, w.dtype == object
-    with np.errstate(all="ignore"):
+    with numerics():
         for count in np.unique(wanted).tolist():
             for k in range(done, count):
                 w = midpoints(w + move(w)) if precise else w + move(w)
@@ -121,7 +122,7 @@ def _precise_step(instance: Instance, eta: Fraction) -> Callable[[Array], Array]
     eps = to_ball(instance.eps)
 
     def move(w: Array) -> Array:
-        size = (w @ w).sqrt()
+        size = np.sqrt(w @ w)
         pull = shares * instance.loss.slope(x @ w - eps * size)
         if size > 0 or not instance.eps:
             return pull @ x - (w * (eps * pull.sum() / size) if instance.eps else 0)

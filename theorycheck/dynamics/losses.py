@@ -56,9 +56,10 @@ class Logistic(Loss):
 
     def tail(self, m: Array) -> tuple[Any, Any]:
         # Past 40 the correction is below rounding, and exp is slow where it underflows.
-        inner = np.clip(m, -40, 40)
-        sigmoid = 1 / (1 + np.exp(-inner))
-        return np.log(sigmoid) + np.minimum(m + 40, 0), sigmoid
+        sigmoid = np.clip(-m, -40, 40)
+        np.reciprocal(1 + np.exp(sigmoid, out=sigmoid), out=sigmoid)
+        tail = np.log(sigmoid)
+        return (tail if m.min() >= -40 else tail + np.minimum(m + 40, 0)), sigmoid
 
 
 def as_loss(loss: Any) -> Loss:

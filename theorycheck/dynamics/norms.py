@@ -30,6 +30,8 @@ def dual(p: Exponent) -> Exponent:
 
 def norm(w: Array, q: Exponent) -> Array:
     """‖w‖_q along the last axis, which is kept; for floats or balls."""
+    if q == 2 and w.dtype != object:
+        return np.hypot.reduce(w, axis=-1, keepdims=True, initial=0.0)
     size = np.abs(w)
     if q == 1:
         return size.sum(axis=-1, keepdims=True)
@@ -41,7 +43,9 @@ def norm(w: Array, q: Exponent) -> Array:
 
 
 def norm_gradient(w: Array, size: Array, q: Exponent) -> Array:
-    """The gradient of ‖·‖_q at w ≠ 0, for 1 < q < ∞; `size` is ‖w‖_q."""
+    """A subgradient of ‖·‖_q at w ≠ 0; `size` is ‖w‖_q."""
+    if q == math.inf:
+        return np.sign(floats(w)) * (np.arange(w.shape[-1]) == np.abs(floats(w)).argmax(axis=-1)[..., None])
     return np.sign(floats(w)) * _power(np.abs(w) / size, q - 1)
 
 

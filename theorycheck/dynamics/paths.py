@@ -23,6 +23,7 @@ from theorycheck.dynamics.arithmetic import (
 from theorycheck.dynamics.faces import follow_faces
 from theorycheck.dynamics.instance import Instance
 from theorycheck.dynamics.norms import norm
+from theorycheck.dynamics.numerics import numerics
 from theorycheck.dynamics.runs import Run, follow
 from theorycheck.dynamics.stepper import Accuracy, Outcome
 from theorycheck.errors import InputError
@@ -104,7 +105,7 @@ def flows(
         logs, order = floats(when.logs()), when.order
     accuracy = Accuracy(tolerance, stages=7, steps=1500 + 4 * len(logs))
     runs: dict[int, Run] = {}
-    with np.errstate(all="ignore"):
+    with numerics():
         for batch in _batches(instances):
             members = [instances[k] for k in batch]
             runs.update(zip(batch, _follow(members, logs[order], accuracy), strict=True))
@@ -177,7 +178,7 @@ def check_digits(digits: int) -> None:
 
 def _precise(instance: Instance, when: Times, digits: int) -> Path:
     accuracy, bits = precision(instance, digits)
-    with ctx.workprec(bits), np.errstate(all="ignore"):
+    with ctx.workprec(bits), numerics():
         logs, order = when.logs(), when.order
         run = _follow([instance], logs[order], replace(accuracy, steps=accuracy.steps + 4 * len(logs)))[0]
         return with_mpmath(observe(instance, run, logs, order))
@@ -215,9 +216,16 @@ def _is_polyhedral(instance: Instance) -> bool:
 def _batches(instances: Sequence[Instance]) -> Iterable[list[int]]:
     """Groups that can share arrays, each small enough to stay in the cache."""
     groups = defaultdict(list)
+    # Padding wastes work, but each group has a fixed cost.
+    crowded = len(instances) > 500
     for k, instance in enumerate(instances):
         data = instance.data
-        kind = data.d, instance.loss, instance.q if instance.eps else _TWO, (data.n // 64).bit_length()
+        kind = (
+            data.d,
+            instance.loss,
+            instance.q if instance.eps else _TWO,
+            (data.n // 16).bit_length() if crowded else (data.n // 64).bit_length(),
+        )
         groups[k if _is_polyhedral(instance) else kind].append(k)
     for group in groups.values():
         data = instances[group[0]].data

@@ -19,6 +19,8 @@ from theorycheck.errors import InputError
 LABEL_NAMES = ("y", "label", "class", "target")
 _NUMERIC = re.compile(r"[+-]?(\d[\d.,' ]*|[.,]\d+)(e[+-]?\d+|/\d+)?|[+-]?(nan|inf|infinity)", re.IGNORECASE)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+# A spreadsheet's #DIV/0! or #N/A is a value that went wrong, not a comment.
+_CELL_ERROR = re.compile(r"#[A-Z/0_]+[!?]|#N/?[AVD]|#{3,10}")
 _MISSING = ("", "na", "n/a", "nan", "null", "?")
 
 # A line number and the cells on that line.
@@ -73,13 +75,17 @@ def _is_numeric(cell: str) -> bool:
     return _NUMERIC.fullmatch(cell) is not None
 
 
+def _is_comment(cells: list[str]) -> bool:
+    return cells[0].startswith("#") and not (_CELL_ERROR.fullmatch(cells[0]) and any(map(_is_numeric, cells)))
+
+
 def _rows(text: str, delimiter: str) -> list[Row]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     rows = [(line, cells) for line, cells in rows if any(cells)]
     # A comment is dropped unless it is the header, as numpy.savetxt writes it.
-    first = next((k for k, (_, cells) in enumerate(rows) if not cells[0].startswith("#")), 0)
-    kept = [row for row in rows if not row[1][0].startswith("#")]
+    first = next((k for k, (_, cells) in enumerate(rows) if not _is_comment(cells)), 0)
+    kept = [row for row in rows if not _is_comment(row[1])]
     if first and any(map(_is_numeric, rows[first][1])):
         line, (lead, *others) = rows[first - 1]
         names = [name for name in [lead.lstrip("# "), *others] if name]
@@ -106,8 +112,11 @@ def _table(rows: list[Row], header: bool) -> tuple[list[str] | None, list[Row]]:
     first = next((k for k, (_, cells) in enumerate(rows) if any(map(_is_numeric, cells))), None)
     if first is None:
         raise InputError("there is no row of numbers")
-    if header and first == 0:
+    counting = [str(j) for j in range(len(rows[0][1]))]
+    if first == 0 and (header or rows[0][1] == ["", *counting[:-1]]):
         first = 1
+    elif first == 0 and len(counting) > 2 and rows[0][1] == counting:
+        raise InputError(f"line {rows[0][0]}: 0, 1, 2, ... may be a header or a point; use --header, or add a header")
     above, rows = rows[:first], rows[first:]
     if not rows:
         raise InputError("there is no row below the header")
@@ -119,7 +128,8 @@ def _table(rows: list[Row], header: bool) -> tuple[list[str] | None, list[Row]]:
     headers = [(line, cells) for line, cells in above if sum(map(bool, cells)) > 1 or len(used) == 1]
     names = None
     if headers:
-        line, names = headers[-1]
+        # Among a title, names and units, the names are the row that is full or has a label's name.
+        line, names = max(reversed(headers), key=lambda row: (_span(row[1]) == span, _names_label(row[1])))
         if _span(names) != span:
             raise InputError(
                 f"line {line}: the header has {_span(names)} names, but line {rows[0][0]} has {span} values"
@@ -129,6 +139,10 @@ def _table(rows: list[Row], header: bool) -> tuple[list[str] | None, list[Row]]:
             used = used[1:]
         names = [names[j].lower() for j in used]
     return names, [(line, [cells[j] for j in used]) for line, cells in rows]
+
+
+def _names_label(cells: list[str]) -> bool:
+    return any(cell.lower() in LABEL_NAMES for cell in cells)
 
 
 def _span(cells: list[str]) -> int:

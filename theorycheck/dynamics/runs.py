@@ -12,6 +12,8 @@ from theorycheck.dynamics.instance import Instance
 from theorycheck.dynamics.norms import nearest_subgradient, norm
 from theorycheck.dynamics.stepper import Accuracy, Origin, Outcome, Step, Stepper
 
+ROUGH_AXES = 30
+
 
 @dataclass
 class Run:
@@ -79,6 +81,9 @@ def follow(
         rows = rows[(reached[rows] < len(log_times)) & (stepper.outcome[rows] == Outcome.REACHED)]
         if steps is not None and stepper.last:
             steps.append(stepper.last)
+    if field.q != 2:
+        # Where a path meets an axis the field is not smooth, and the estimate of a step can fall short.
+        errors *= ROUGH_AXES
     return [
         Run(f, log_tau[k], goals[k], states[k], velocities[k], errors[k], reached[k], Outcome(stepper.outcome[k]))
         for k, f in enumerate(frames)

@@ -71,7 +71,7 @@ def _evaluate(node: sympy.Expr, m: arb) -> arb:
     if node in (sympy.pi, sympy.E):
         return arb.pi() if node == sympy.pi else arb.const_e()
     if node.func == sympy.log and node.args[0].is_Add and node.args[0].args[0] == 1:
-        return sum(_evaluate(term, m) for term in node.args[0].args[1:]).log1p()  # type: ignore[attr-defined]
+        return sum((_evaluate(term, m) for term in node.args[0].args[1:]), arb(0)).log1p()
     parts = [_evaluate(part, m) for part in node.args]
     if node.is_Add:
         return sum(parts)
