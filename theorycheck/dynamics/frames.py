@@ -124,12 +124,13 @@ def _heights(instance: Instance, along: Array, gamma: Any) -> Array:
 
 
 def stack(fields: list[Field]) -> Field:
-    """One float field for instances that share d, q and the loss. Points of weight 0 pad the shorter ones."""
+    """One float field for instances that share q and the loss, padded with points of weight 0 and coordinates 0."""
     if len(fields) == 1:
         return fields[0]
-    n = max(field.x.shape[1] for field in fields)
-    x, log_shares = np.zeros((len(fields), n, fields[0].x.shape[2])), np.full((len(fields), n), -np.inf)
+    _, n, d = np.max([field.x.shape for field in fields], axis=0)
+    x, log_shares = np.zeros((len(fields), n, d)), np.full((len(fields), n), -np.inf)
     for k, field in enumerate(fields):
-        x[k, : field.x.shape[1]], log_shares[k, : field.x.shape[1]] = field.x[0], field.log_shares[0]
+        _, n, d = field.x.shape
+        x[k, :n, :d], log_shares[k, :n] = field.x[0], field.log_shares[0]
     eps, g, tilt = (np.concatenate([getattr(field, name) for field in fields]) for name in ("eps", "g", "tilt"))
     return Field(fields[0].loss, fields[0].q, x, log_shares, eps, g, tilt)

@@ -219,13 +219,9 @@ def _batches(instances: Sequence[Instance]) -> Iterable[list[int]]:
     # Padding wastes work, but each group has a fixed cost.
     crowded = len(instances) > 500
     for k, instance in enumerate(instances):
-        data = instance.data
-        kind = (
-            data.d,
-            instance.loss,
-            instance.q if instance.eps else _TWO,
-            (data.n // 16).bit_length() if crowded else (data.n // 64).bit_length(),
-        )
+        n, d, q = instance.data.n, instance.data.d, instance.q if instance.eps else _TWO
+        shape = (n // 16, d) if crowded else (n // 64, max(d, 4) if q == 2 else d)
+        kind = instance.loss, q, shape[0].bit_length(), shape[1]
         groups[k if _is_polyhedral(instance) else kind].append(k)
     for group in groups.values():
         data = instances[group[0]].data

@@ -44,7 +44,7 @@ def stretched(log_times: Array, log_tau: Array) -> Array:
 
 def origins(instances: Sequence[Instance], frames: Sequence[Frame]) -> Origin:
     rests, closing = np.zeros(len(instances), bool), np.zeros(len(instances))
-    launch = np.zeros((len(instances), instances[0].data.d))
+    launch = np.zeros((len(instances), max(instance.data.d for instance in instances)))
     slope = float(instances[0].loss.slope(np.zeros(1))[0])
     for k, instance in enumerate(instances):
         eps, mean = float(instance.eps), instance.mean
@@ -57,17 +57,19 @@ def origins(instances: Sequence[Instance], frames: Sequence[Frame]) -> Origin:
             closing[k] = slope * max(room, 0) / np.sqrt(len(mean))
         else:
             normal = nearest_subgradient(0 * mean, mean / eps, instance.q)
-            launch[k] = slope * floats(frames[k].axes) @ (mean - eps * normal)
+            launch[k, : len(mean)] = slope * floats(frames[k].axes) @ (mean - eps * normal)
     return Origin(rests, closing, launch)
 
 
 def follow(
     instances: Sequence[Instance], log_times: Array, accuracy: Accuracy, steps: list[Step] | None = None
 ) -> list[Run]:
-    """Run instances that share d, q and the loss to increasing times. `steps` collects the steps of a single one."""
+    """Run instances that share q and the loss to increasing times. `steps` collects the steps of a single one."""
     frames = [frame(instance, accuracy.precise) for instance in instances]
     field, unit = stack([f.field for f in frames]), floats([instance.unit for instance in instances])
-    y = np.array([f.axes @ convert(i.start, accuracy.precise) for f, i in zip(frames, instances, strict=True)])
+    y = np.zeros((len(frames), field.x.shape[2]), field.x.dtype)
+    for k, f in enumerate(frames):
+        y[k, : len(f.axes)] = f.axes @ convert(instances[k].start, accuracy.precise)
     log_tau = time_scale(field, y, unit)
     goals = stretched(log_times, log_tau)
     stepper = Stepper(field, y, like(0 * unit, y), log_tau, unit, origins(instances, frames), accuracy)
@@ -84,7 +86,8 @@ def follow(
     if field.q != 2:
         # Where a path meets an axis the field is not smooth, and the estimate of a step can fall short.
         errors *= ROUGH_AXES
-    return [
-        Run(f, log_tau[k], goals[k], states[k], velocities[k], errors[k], reached[k], Outcome(stepper.outcome[k]))
-        for k, f in enumerate(frames)
-    ]
+    runs = []
+    for k, f in enumerate(frames):
+        state, velocity = states[k, :, : len(f.axes)], velocities[k, :, : len(f.axes)]
+        runs.append(Run(f, log_tau[k], goals[k], state, velocity, errors[k], reached[k], Outcome(stepper.outcome[k])))
+    return runs

@@ -219,7 +219,9 @@ class Stepper:
 
     def _resize(self, rows: Array, h: Array, ratio: Array, final: Array) -> None:
         stages = self.accuracy.stages
-        factor = np.clip((0.3 / np.maximum(ratio, 1e-30)) ** (1 / (stages + 1)) * 0.95, 0.3, 4)
+        # At a high order a small ratio mostly shows the floor of the estimate, so steps may grow more boldly.
+        order = np.where(ratio < 1e-4, min(stages + 1, 4 + stages / 2), stages + 1)
+        factor = np.clip((0.3 / np.maximum(ratio, 1e-30)) ** (1 / order) * 0.95, 0.3, 4)
         good = ratio <= 1
         factor = np.where(good & self.cautious[rows], np.minimum(factor, 1.2), factor)
         # A step that was cut short at a goal says little about the next one.
