@@ -1,0 +1,242 @@
+"""The search for a counterexample. Floats suggest points; each one that is reported has passed the kernel.
+
+Effort is counted in numbers computed and points examined, never in seconds, so that a seed repeats a run.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from theorycheck.kernel import meaning
+from theorycheck.kernel.theorem import Rejected
+from theorycheck.kernel.witness import PRECISIONS, Witness, at_a_point, examine
+from theorycheck.language import terms as T
+from theorycheck.language.claim import Statement
+from theorycheck.language.terms import Term
+from theorycheck.search.descent import evolve, polish, project
+from theorycheck.search.floats import Array, Unsupported
+from theorycheck.search.sampling import generated, sample
+from theorycheck.search.shapes import shapes, smaller
+from theorycheck.search.shrinking import rounded, simplest
+from theorycheck.search.space import Shape, Space
+
+
+@dataclass
+class Finds:
+    """`suspects` are points that may be counterexamples but that evaluation cannot decide."""
+
+    refuted: Witness | None = None
+    undefined: Witness | None = None
+    instance: Witness | None = None
+    suspects: list[Witness] = field(default_factory=list)
+    cases: int = 0
+    slack: float | None = None
+    looks_false: bool = False
+
+
+def is_asymptotic(t: Term) -> bool:
+    return any(s.op in ("as", "limit") for s in T.subterms(t))
+
+
+class Hunt:
+    def __init__(self, statement: Statement, seed: int) -> None:
+        self.statement, self.seed, self.finds = statement, seed, Finds()
+        self.variables, self.target = at_a_point(statement)
+        self.premises = [p for p in map(T.unfold, statement.premises) if not is_asymptotic(p)]
+        while self.target.op == "implies" and not is_asymptotic(self.target):
+            self.premises.append(self.target.args[0])
+            self.target = self.target.args[1]
+        self.terms = [*self.premises, self.target, *(T.unfold(r.rule) for r in statement.recursions)]
+        numbers = {abs(s.data) for t in self.terms for s in T.subterms(t) if s.op == "num"}
+        self.constants = sorted(float(k) for k in numbers if 1e-150 < k < 1e150)
+        self.examined: dict[str, str] = {}
+        self.slow = any(s.op == "integral" for t in self.terms for s in T.subterms(t))
+        self.effort = self.patience = 0
+
+    def run(self, effort: int = 0) -> Finds:
+        """Effort 0 is the quick pass."""
+        self.effort, self.rng = effort, np.random.default_rng([self.seed % 2**63, effort])
+        self.patience = (10 + 50 * effort) // (3 if self.slow else 1)
+        ladder = shapes(self.variables, self.terms, effort > 0)
+        with np.errstate(all="ignore"):
+            if not self._climb(ladder, self.target) and not self.finds.undefined:
+                self.patience = max(self.patience, 6)
+                for hazard in self._hazards():
+                    if not (self.finds.undefined or self.finds.refuted):
+                        self._climb([s for s in ladder if s.family == "explicit"][: 2 + 2 * effort], hazard)
+        return self.finds
+
+    def _hazards(self) -> list[Term]:
+        conditions = [] if is_asymptotic(self.target) else T.conjuncts(meaning.defined(self.target))
+        return conditions[: 6 + 10 * self.effort]
+
+    def _climb(self, ladder: list[Shape], target: Term) -> bool:
+        budget, tried = 2e7 + 1.5e8 * self.effort, []
+        for shape in ladder:
+            budget -= self._explore(shape, target)
+            if self.finds.refuted:
+                self._descend(shape, tried, target)
+                return True
+            tried.append(shape)
+            if budget < 0 or (self.finds.undefined and target != self.target):
+                break
+        return False
+
+    def _descend(self, shape: Shape, tried: list[Shape], target: Term) -> None:
+        for _ in range(10):
+            lower, best = next(smaller(shape, tried), None), self.finds.refuted
+            if lower is None:
+                return
+            self.finds.refuted, self.patience = None, 6
+            self._explore(lower, target)
+            if self.finds.refuted:
+                shape = lower
+            else:
+                self.finds.refuted = best
+                tried.append(lower)
+
+    def _explore(self, shape: Shape, target: Term) -> int:
+        """Returns the work done."""
+        for goal in (target, T.TRUE) if target == self.target else (target,):  # what floats cannot follow is sampled
+            with suppress(Unsupported, np.linalg.LinAlgError):
+                space = Space(self.statement, self.premises, goal, shape)
+                with suppress(Unsupported, np.linalg.LinAlgError):
+                    self._search(space)
+                return space.work
+        return 0
+
+    def _search(self, space: Space) -> None:
+        main = space.target in (self.target, T.TRUE)
+        count = int(np.clip((3e5 + 7e5 * self.effort) // space.cost, 4, 300 + 700 * self.effort)) if space.size else 1
+        few = int(np.clip(4e5 * (1 + self.effort) // (space.cost * (space.size + 1)), 2, 24 + 40 * self.effort))
+        x = sample(space, self.rng, count, self.constants, generated(self.seed) if self.effort else [])
+        x = np.vstack([x, project(space, x[~space.rows(x).allowed][:few], rounds=12)]) if count > 1 else x
+        x = x[space.rows(x).allowed]
+        if not len(x):
+            return
+        x = x[np.argsort(_complexity(x), kind="stable")]
+        if main:
+            self._survey(space, x)
+        if self.finds.refuted or self._harvest(space, x) or space.target == T.TRUE or not space.size:
+            return
+        for moved in self._descents(space, x, count, few, main):
+            if self._harvest(space, moved):
+                return
+
+    def _descents(self, space: Space, x: Array, count: int, few: int, main: bool) -> Iterator[Array]:
+        best = x[np.argsort(-np.nan_to_num(space.rows(x).excess(), nan=-np.inf), kind="stable")]
+        yield project(space, np.vstack([x[: few // 2], best[: few // 2]]), failing=True, rounds=10 if main else 30)
+        if space.shape.family == "explicit":
+            generations = 40 if self.effort else 14 if space.size <= 4 else 6
+            for relative in (True, False)[: 1 + (self.effort > 0 or space.size <= 2)]:
+                evolved = evolve(space, x, self.rng, generations, min(count, 200), relative)
+                best = np.vstack([evolved[:1], best]) if relative else best
+                yield np.vstack([evolved, project(space, evolved[:4], failing=True)])
+        if self.effort and main and 1 < space.size <= 45 and space.cost * space.size < 2e5:
+            tame = x[(np.abs(x).max(1) < 20) & ((x == 0).mean(1) < 0.5)]
+            starts = 6 if space.shape.family != "explicit" else 1
+            chosen = tame[self.rng.permutation(len(tame))[: starts * self.effort]]
+            for start in [*best[:1], *chosen]:
+                found = polish(space, start + 1e-3 * ~space.whole * self.rng.random(space.size), 1e-7)[None]
+                yield np.vstack([found, project(space, found)])
+
+    def _survey(self, space: Space, x: Array) -> None:
+        """Ask the kernel about the simplest points, and about those at which floats have no answer."""
+        rows = space.rows(x)
+        lost = ~np.isfinite(rows.raw).all(0)
+        first = not self.finds.cases
+        self.finds.cases += int((~lost).sum()) if space.target != T.TRUE else 0
+        slack = -rows.excess(relative=False)[~lost & ~rows.failing]
+        if len(slack) and space.target != T.TRUE:
+            self.finds.slack = min(
+                max(0.0, float(slack.min())), np.inf if self.finds.slack is None else self.finds.slack
+            )
+        if not self.finds.instance and self.patience > 0:
+            plain = x[np.argsort((x == 0).sum(1) > space.size // 2, kind="stable")][0]
+            self._examine(space, *(simplest(space, plain, failing=False) or list(rounded(plain))[-1]))
+            self.patience -= not self.finds.instance
+        blind = space.target == T.TRUE
+        some = (3 + 12 * self.effort) // (3 if self.slow else 1) if first or blind else 1
+        spread = self.rng.permutation(np.flatnonzero(lost | blind))[: some * (self.effort > 0 or blind)]
+        for point in x[[*range(min(len(x), some * (first or blind))), *np.flatnonzero(lost)[:some], *spread]]:
+            if not (self.finds.refuted or rows.failing.any()) and space.cost < 20_000:
+                for y, texts in rounded(point):
+                    if space.rows(y[None]).allowed[0]:
+                        self._examine(space, y, texts, suspect=blind)
+                        break
+
+    def _harvest(self, space: Space, x: Array) -> bool:
+        """Make exact the likeliest of the points that fail in floats."""
+        rows = space.rows(x)
+        clear = (rows.raw > 1e3 * np.abs(rows.tolerance))[rows.goal :].all(0)
+        excess = np.nan_to_num(rows.excess())
+        order = np.flatnonzero(rows.failing)
+        order = order[np.lexsort((_complexity(x[order]), excess[order] < 1e-4, ~clear[order]))]
+        wanted = "refuted" if space.target == self.target else "undefined"
+        for k in dict.fromkeys([*order[:1], *order[np.argsort(-excess[order], kind="stable")[:1]]]):
+            if self.patience <= 0:
+                break
+            self.patience -= 1
+            self._settle(space, x[k], bool(clear[k]) and wanted == "refuted")
+            if self.finds.refuted or getattr(self.finds, wanted):
+                return True
+        return False
+
+    def _settle(self, space: Space, x: Array, clear: bool) -> None:
+        statuses = []
+        for y, texts in rounded(x):
+            if space.rows(y[None]).failing[0]:
+                statuses.append(self._examine(space, y, texts, suspect=True))
+                if statuses[-1] in ("refuted", "undefined", "allowed", "unsure"):
+                    x = y
+                    break
+        if clear and statuses[-1:] == ["holds"]:  # an error of the floats
+            return
+        with suppress(Unsupported):
+            if (neat := simplest(space, x)) is not None:
+                statuses.append(self._examine(space, *neat, suspect=True, better=True))
+                if statuses[-1] == "refuted":
+                    self._least_count(space, *neat)
+        if clear and not {"holds", "undefined"} & set(statuses) and _complexity(x[None])[0] < 12 * (space.size + 1):
+            self.finds.looks_false = True
+
+    def _least_count(self, space: Space, x: Array, texts: list[str]) -> None:
+        """Bisect each integer down to where the failure begins."""
+        for j in np.flatnonzero(space.whole & (x > 3) & (x < 1e15)):
+            lo, y = 0, x.copy()
+            while x[j] - lo > 1:
+                y[j] = (lo + x[j]) // 2
+                lo, x[j] = (lo, y[j]) if y[j] >= space.lo[j] and space.rows(y[None]).failing[0] else (y[j], x[j])
+            texts[j] = str(int(x[j]))
+            self._examine(space, x, texts, better=True)
+
+    def _examine(self, space: Space, x: Array, texts: list[str], suspect: bool = False, better: bool = False) -> str:
+        witness = space.witness(x, texts)
+        return "excluded" if witness is None else self.examine(witness, suspect, better)
+
+    def examine(self, witness: Witness, suspect: bool = False, better: bool = False) -> str:
+        """Put a point to the kernel, and keep it if it shows something."""
+        if repr(witness) not in self.examined:
+            self.examined[repr(witness)] = "excluded"
+            with suppress(Rejected):
+                self.examined[repr(witness)] = examine(self.statement, witness, PRECISIONS[: 3 - self.slow]).status
+        status, finds = self.examined[repr(witness)], self.finds
+        if status in ("refuted", "undefined") and (better or getattr(finds, status) is None):
+            setattr(finds, status, witness)
+        if status in ("refuted", "undefined", "holds", "allowed"):
+            finds.instance = finds.instance or witness
+        if suspect and status in ("allowed", "unsure") and witness not in finds.suspects:
+            finds.suspects.append(witness)
+        return status
+
+    def declared(self, witness: Witness) -> Witness:
+        """Without the values that only the conclusion's quantifiers need."""
+        return replace(witness, values={v.name: witness.values[v.name] for v in self.statement.variables})
+
+
+def _complexity(x: Array) -> Array:
+    return (np.abs(np.log(np.where(x == 0, 1, np.abs(x)))) + 0.1 * (x != 0) + 0.05 * (x < 0) + (x % 0.5 != 0)).sum(1)

@@ -1,0 +1,286 @@
+"""The points of one shape as rows of numbers, and the conditions that a counterexample meets there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import prod
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from theorycheck.kernel.balls import Unsure, precision
+from theorycheck.kernel.classes import Interpolant, Sample
+from theorycheck.kernel.evaluation import Exhausted
+from theorycheck.kernel.reals import ROUGH, Undefined
+from theorycheck.kernel.theorem import Rejected
+from theorycheck.kernel.witness import Witness, at_a_point, locate
+from theorycheck.language import terms as T
+from theorycheck.language.claim import Statement
+from theorycheck.language.scope import Variable
+from theorycheck.language.terms import Term
+from theorycheck.language.types import FOLDS, INTEGER, REAL, VECTOR, arrow
+from theorycheck.search import functions
+from theorycheck.search.floats import Array, Batch, Unsupported, gather, rank
+from theorycheck.search.functions import Data, Quadratic
+from theorycheck.search.margins import Margin, conditions
+
+
+@dataclass(frozen=True)
+class Shape:
+    """`fixed` has the integers that set lengths; others that set a number of terms stay within `reach`."""
+
+    d: int = 1
+    fixed: Mapping[Term, int] = field(default_factory=dict)
+    reach: int = 12
+    family: str = "explicit"  # or "data", "concave data"
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Arrays of shape (conditions, points). The conditions from `goal` on say that the claim fails."""
+
+    raw: Array
+    tolerance: Array
+    scale: Array
+    equation: Array
+    goal: int
+
+    @cached_property
+    def met(self) -> Array:
+        return np.where(self.equation[:, None], -np.abs(self.raw), self.raw) + self.tolerance > 0
+
+    @property
+    def allowed(self) -> Array:
+        return self.met[: self.goal].all(0)
+
+    @property
+    def failing(self) -> Array:
+        return self.met.all(0)
+
+    def excess(self, relative: bool = True) -> Array:
+        """By how much the claim fails; minus the slack where it holds."""
+        raw = np.where(self.equation[:, None], -np.abs(self.raw), self.raw)[self.goal :]
+        return (raw / (self.scale[self.goal :] + 1e-300) if relative else raw).min(0, initial=np.inf)
+
+
+def counting(terms: Sequence[Term]) -> set[Term]:
+    """The variables on which some number of terms depends."""
+    found: set[Term] = set()
+    for s in (s for t in terms for s in T.subterms(t)):
+        ends = s.args[1:] if s.op in (*FOLDS, "item", "factorial") else ()
+        found.update(v for end in ends for v in end.free)
+        if s.op in ("forall", "exists"):
+            found.update(v for v in s.free if v.type == INTEGER)
+    return found
+
+
+class Space:
+    """The search for a point of one shape at which the `premises` hold and the `target` does not."""
+
+    def __init__(self, statement: Statement, premises: Sequence[Term], target: Term, shape: Shape) -> None:
+        self.statement, self.premises, self.target, self.shape = statement, premises, target, shape
+        self.variables = at_a_point(statement)[0]
+        self.facts = [part for premise in premises for part in T.conjuncts(premise)]
+        self.factored = {p.args[0] for p in self.facts if p.op == "psd" and p.args[0].op == "var"}
+        self.work, self.sites = 0, {v.term: functions.MAX_SITES for v in self.variables}
+        self._lay_out()
+        if shape.family != "explicit":
+            batch = self._conditions(self.generic[None])[0]
+            self.sites = {f: max(1, len(data.sites)) for f, data in batch.known.items() if isinstance(data, Data)}
+            self._lay_out()
+        self.work = 0
+        self.rows(np.tile(np.where(self.counts, self.hi, self.generic), (3, 1)))
+        one = self.work
+        self.rows(np.tile(np.where(self.counts, self.hi, self.generic), (7, 1)))
+        self.cost = max(self.size, (self.work - 2 * one) // 4, 1)  # the work that one more point takes
+
+    def _lay_out(self) -> None:
+        """Scalars come first, since shrinking settles coordinates in order."""
+        self.blocks: dict[Variable, Array] = {}
+        self.size = 0
+        for variable in sorted(self.variables, key=lambda v: (not v.term.type.scalar, v.kind == "function")):
+            if variable.term not in self.shape.fixed:
+                self.blocks[variable] = places = self.size + self._places(variable)
+                self.size = int(places.max()) + 1
+        if self.size > 3000:
+            raise Unsupported
+        self.lo, self.hi = np.full(self.size, -np.inf), np.full(self.size, np.inf)
+        self.whole, self.counts, self.open = (np.zeros(self.size, bool) for _ in range(3))
+        counted = counting([*self.premises, self.target])
+        for variable, places in self.blocks.items():
+            self.whole[places] = (variable.term.type.codomain or variable.term.type) == INTEGER
+            if variable.term in counted and variable.term.type.scalar:
+                self.counts[places], self.lo[places], self.hi[places] = True, -self.shape.reach, self.shape.reach
+        for fact in self.facts:
+            self._bound(fact)
+        if (self.lo > self.hi).any():
+            raise Unsupported
+        self.generic = np.random.default_rng(0).uniform(0.5, 1.5, self.size)
+        self.generic = np.where(self.whole, 1, self.generic)
+
+    def _places(self, variable: Variable) -> Array:
+        d, type = self.shape.d, variable.term.type
+        if variable.kind == "symmetric" or variable.term in self.factored:
+            i, j = np.maximum(*np.indices((d, d))), np.minimum(*np.indices((d, d)))
+            return i * (i + 1) // 2 + j
+        if variable.length is not None and type.codomain:
+            n = Batch(1, d, {v: np.float64(k) for v, k in self.shape.fixed.items()}).value(T.unfold(variable.length))
+            if not 1 <= n <= 3000:
+                raise Unsupported
+            shape: tuple[int, ...] = (int(n), *[d] * rank(type.codomain))
+        elif variable.kind == "function" and self.shape.family != "explicit":
+            shape = (self.sites[variable.term], 1 + d)
+        elif self._is_quadratic(variable):
+            shape = (2 * (d if type.domain == VECTOR else 1) + 1,)
+        else:
+            shape = (*[d] * rank(type.codomain), len(functions.basis(type))) if type.codomain else (d,) * rank(type)
+        return np.arange(prod(shape)).reshape(shape)
+
+    def _is_quadratic(self, variable: Variable) -> bool:
+        classed = variable.term.type == arrow(REAL, REAL) and any(p.args[:1] == (variable.term,) for p in self.facts)
+        return classed or variable.term.type == arrow(VECTOR, REAL)
+
+    def _bound(self, fact: Term, index: Term | None = None) -> None:
+        """A constant bound on a scalar, or on every member of a family, becomes a side of the box."""
+        if fact.op == "forall" and index is None:
+            i, body = T.opened(fact.args[0])
+            for variable in self.blocks:
+                if variable.length and body.op == "implies" and body.args[0] == T.between(1, i, variable.length):
+                    for part in T.conjuncts(body.args[1]):
+                        self._bound(part, i)
+        if fact.op not in ("le", "lt", "ge", "gt"):
+            return
+        small, large = fact.args if fact.op[0] == "l" else fact.args[::-1]
+        for side, other, ends, inward in ((large, small, self.lo, 1), (small, large, self.hi, -1)):
+            name = side.args[0] if side.op == "item" and side.args[1] == index else side if index is None else None
+            for places in (p for v, p in self.blocks.items() if v.term == name and not other.free):
+                end = Batch(1, self.shape.d, {}).value(other)
+                strict, whole = fact.op[1] == "t", self.whole[places].all()
+                if whole:
+                    end = inward * (np.floor(inward * end) + 1 if strict else np.ceil(inward * end))
+                ends[places] = inward * np.fmax(inward * ends[places], inward * end)
+                self.open[places] |= strict and not whole
+
+    def inside(self, x: Array) -> Array:
+        return np.clip(np.where(self.whole, np.round(x), x), self.lo, self.hi)
+
+    def _value(self, variable: Variable, x: Array) -> Any:
+        type = variable.term.type
+        if variable.term in self.factored:
+            return np.tril(x) @ np.swapaxes(np.tril(x), -1, -2)
+        if variable.length is not None and type.codomain:
+            axes = rank(type.codomain)
+            return lambda i: gather(x, i - 1, axes)
+        if variable.kind == "function" and self.shape.family != "explicit":
+            return Data(x)
+        if self._is_quadratic(variable):
+            d = x.shape[1] // 2
+            return Quadratic(x[:, :d], x[:, d:-1], x[:, -1], type.domain == REAL)
+        return functions.combined(type, x) if type.codomain else x
+
+    def _curvature(self, f: Term) -> tuple[Term, Term]:
+        return functions.curvature(f, self.premises, self.shape.family == "concave data")
+
+    def _conditions(self, x: Array) -> tuple[Batch, list[Margin], list[Margin]]:
+        values = {v.term: self._value(v, x[:, places]) for v, places in self.blocks.items()}
+        values |= {v: np.float64(k) for v, k in self.shape.fixed.items()}
+        batch = Batch(len(x), self.shape.d, values, self.statement.recursions)
+        given = [m for premise in self.premises for m in conditions(batch, premise)]
+        goal = list(conditions(batch, self.target, holds=False))
+        for f, data in values.items():
+            if isinstance(data, Data):
+                data.low, data.high = map(batch.value, self._curvature(f))
+                given += data.interpolation()
+        self.work += batch.work + (len(given) + len(goal)) * (400 + len(x))
+        return batch, given, goal
+
+    def rows(self, x: Array) -> Rows:
+        probe = int(self.shape.family != "explicit")
+        x = np.vstack([self.generic, x]) if probe else x
+        _, given, goal = self._conditions(x)
+        parts = [
+            np.array(np.broadcast_arrays(*m[:3], x[:, :1].sum(1))[:3]).reshape(3, -1, len(x)) for m in given + goal
+        ]
+        sizes = [part.shape[1] for part in parts]
+        raw, tolerance, scale = np.concatenate([np.empty((3, 0, len(x))), *parts], axis=1)[:, :, probe:]
+        equation = np.repeat(np.array([m.equation for m in given + goal], bool), sizes)
+        return Rows(raw, tolerance, scale, equation, sum(sizes[: len(given)]))
+
+    def witness(self, x: Array, texts: Sequence[str]) -> Witness | None:
+        """The point whose coordinates are `texts`, of which `x` has the floats."""
+        values: dict[str, Any] = {v.data: str(k) for v, k in self.shape.fixed.items()}
+        tables = {}
+        for variable, places in self.blocks.items():
+            value = np.array(texts, object)[places.ravel()].reshape(places.shape).tolist()
+            if variable.term in self.factored:
+                value = _gram(value)
+            elif variable.kind == "function" and self.shape.family != "explicit":
+                tables[variable], value = value, "fn(z: vector, 0)"
+            elif self._is_quadratic(variable):
+                value = Quadratic.text(value, variable.term.type.domain == REAL)
+            elif variable.term.type.codomain and variable.length is None:
+                value = functions.combined_text(variable.term.type, value)
+            values[variable.name] = value
+        witness = Witness({v.name: values[v.name] for v in self.variables}, self.shape.d)
+        with suppress(Unsure, Undefined, Rejected, Exhausted, ValueError), precision(4 * ROUGH):
+            return Witness({**witness.values, **dict(self._data(witness, x, tables))}, self.shape.d)
+        return None
+
+    def _data(self, witness: Witness, x: Array, tables: dict[Variable, Any]) -> Iterator[tuple[str, Any]]:
+        """The exact places of the sites, found by evaluating the claim and answering each call from the table."""
+        if not tables:
+            return
+        batch, point = self._conditions(np.vstack([self.generic, x]))[0], locate(self.statement, witness)
+        for f, table in tables.items():
+            point.known[f.term] = _Recorder(None, None, [], table, [s[1] for s in batch.known[f.term].sites.values()])
+        for formula in (*self.facts, at_a_point(self.statement)[1]):
+            with suppress(Unsure, Undefined):
+                point.truth(formula)
+        for f in tables:
+            ends = [_written(point.value(end)) for end in self._curvature(f.term)]
+            points = [
+                {"x": list(map(_written, s.x)), "value": str(s.value), "gradient": list(map(str, s.gradient))}
+                for s in point.known[f.term].samples
+            ]
+            yield f.name, {"curvature": ends, "points": points}
+
+
+@dataclass(frozen=True)
+class _Recorder(Interpolant):
+    samples: list[Sample]
+    table: list[list[str]]
+    sites: list[Array]
+
+    def at(self, x: Any) -> Sample:
+        with suppress(Unsure):
+            return super().at(x)
+        if not all(isinstance(c, fmpq) for c in x):
+            raise Unsure
+        nearest = np.argmin(np.abs(np.array(self.sites) - [float(c) for c in x]).sum(1))
+        value, *gradient = map(fmpq, self.table[nearest])
+        self.samples.append(Sample(x, value, tuple(gradient)))
+        return self.samples[-1]
+
+    def satisfies(self, predicate: str, argument: Any) -> bool:
+        return predicate != "minimizer" or bool(self.at(argument))
+
+
+def _written(x: Any) -> str:
+    if not isinstance(x, fmpq):
+        raise Unsure
+    return str(x)
+
+
+def _gram(factor: list[list[str]]) -> list[list[str]]:
+    def entry(i: int, j: int) -> str:
+        pairs = [(factor[i][k], factor[j][k]) for k in range(j + 1)]
+        try:
+            return str(sum((fmpq(a) * fmpq(b) for a, b in pairs), fmpq(0)))
+        except ValueError:
+            return " + ".join(f"({a})*({b})" for a, b in pairs if "0" not in (a, b)) or "0"
+
+    return [[entry(max(i, j), min(i, j)) for j in range(len(factor))] for i in range(len(factor))]
