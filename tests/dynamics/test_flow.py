@@ -187,3 +187,9 @@ def test_descent_at_many_digits():
 def test_bad_input(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize("start", [-(10**4), -(10**12), -(10**30)])
+def test_a_start_far_on_the_wrong_side_is_right_or_refused(start):
+    path = flow(Instance([[1]], 0, "exp", [start]), 5)
+    assert path.w[0, 0] == pytest.approx(5, abs=1e-4) if path.ok else start < -(10**4) and np.isnan(path.w).all()

@@ -105,9 +105,8 @@ def product(a: Array, b: Array) -> Array:
 
 
 def length(v: Array) -> Array:
-    """The Euclidean norm along the last axis, in floats."""
-    v = floats(v)
-    return np.sqrt(np.einsum("...j,...j->...", v, v))
+    """The Euclidean norm along the last axis, in floats; no square can underflow."""
+    return np.hypot.reduce(floats(v), axis=-1, initial=0.0)
 
 
 def log_sum_exp(a: Array) -> Array:

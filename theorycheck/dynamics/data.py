@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq_mat
 
-from theorycheck.dynamics.arithmetic import Array, floats, length, rational, to_fmpq
+from theorycheck.dynamics.arithmetic import Array, floats, rational, to_fmpq
 from theorycheck.errors import InputError
 
 # Squares of coordinates and of their inverses must fit a float.
@@ -57,7 +57,7 @@ class Data:
 
     @cached_property
     def lengths(self) -> Array:
-        return length(self.x)
+        return np.sqrt(np.einsum("ij,ij->i", self.x, self.x))
 
     @cached_property
     def radius(self) -> float:

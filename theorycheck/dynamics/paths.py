@@ -109,7 +109,9 @@ def flows(
         for batch in _batches(instances):
             members = [instances[k] for k in batch]
             runs.update(zip(batch, _follow(members, logs[order], accuracy), strict=True))
-        return [observe(instance, runs[k], logs, order) for k, instance in enumerate(instances)]
+        # Errors made while w was far larger than it ends up can exceed the tolerance by any factor.
+        kept = [_within(runs[k], 1e5 * tolerance, instance.unit) for k, instance in enumerate(instances)]
+        return [observe(instance, run, logs, order) for instance, run in zip(instances, kept, strict=True)]
 
 
 def flow(
@@ -164,11 +166,17 @@ def _has_minimiser(instance: Instance) -> bool:
 
 def precision(instance: Instance, digits: int) -> tuple[Accuracy, int]:
     """The accuracy of a step, and the bits to work with, for a result of `digits` digits."""
-    # The promise is against max(1, ‖w‖), and steps are measured against unit + ‖w‖.
-    wanted = max(digits, 12) + 2 + min(max(0, math.ceil(math.log10(instance.unit))), 20)
-    return Accuracy(10.0**-wanted, stages=min(wanted, 100), steps=600 + 30 * wanted, precise=True), int(
-        3.33 * wanted
-    ) + 100
+    # The promise is against max(1, ‖w‖) at the end; a step is measured against unit + ‖w‖ at its own time.
+    size = max(1, instance.unit, *map(abs, instance.start))
+    smooth = not instance.eps or instance.q == 2
+    wanted = min(max(digits, 12) + (2 if smooth else 4) + round(math.log10(size)), 280)
+    return Accuracy(10.0**-wanted, min(wanted, 200), 600 + 30 * wanted, precise=True), int(3.33 * wanted) + 100
+
+
+def _within(run: Run, tolerance: float, least: float) -> Run:
+    """The run up to the first time at which its error exceeds tolerance · max(least, ‖w‖)."""
+    good = (run.error <= tolerance * np.maximum(least, length(run.y)))[: run.reached]
+    return run if good.all() else replace(run, reached=int(good.argmin()), outcome=Outcome.IMPRECISE)
 
 
 def check_digits(digits: int) -> None:
@@ -176,12 +184,15 @@ def check_digits(digits: int) -> None:
         raise InputError(f"digits must lie between 1 and {MOST_DIGITS}")
 
 
-def _precise(instance: Instance, when: Times, digits: int) -> Path:
-    accuracy, bits = precision(instance, digits)
+def _precise(instance: Instance, when: Times, digits: int, spare: int = 0) -> Path:
+    accuracy, bits = precision(instance, digits + spare)
     with ctx.workprec(bits), numerics():
         logs, order = when.logs(), when.order
         run = _follow([instance], logs[order], replace(accuracy, steps=accuracy.steps + 4 * len(logs)))[0]
-        return with_mpmath(observe(instance, run, logs, order))
+        kept = _within(run, 10.0**-digits, 1)
+        if kept is not run and not spare:
+            return _precise(instance, when, digits, spare=6)
+        return with_mpmath(observe(instance, kept, logs, order))
 
 
 def with_mpmath(path: Path) -> Path:
@@ -261,7 +272,7 @@ def observe(instance: Instance, run: Run, log_times: Array, order: Array) -> Pat
         "gap": norm(np.stack([across, excess], axis=1), _TWO)[:, 0] / size,
         "margin": nearest / size,
         "log_loss": log_sum_exp(field.log_shares + field.loss.log_value(margins)),
-        "error": run.error + (0 if y.dtype == object else 1e-15 * size),
+        "error": run.error + (0 if y.dtype == object else 1e-13 * size),
     }
     back, lost = np.argsort(order), order[run.reached :]
     for name, values in columns.items():

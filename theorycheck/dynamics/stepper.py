@@ -127,7 +127,8 @@ class Stepper:
         damping = reach * solve_each(identity + reach * hessian, identity)
         noise = 8 * ROUNDING * (np.abs(damping) @ gross[:, 0, :, None])[..., 0]
         size = self._size(rows, y)
-        z = self._collocate(field, rows, y, clock, span, self._rough * size + 4 * noise)
+        scale = np.minimum(self._rough * size + 4 * noise, self._linear_range(rows, y))
+        z = self._collocate(field, rows, y, clock, span, scale)
         rough = self._defect(field, y, clock, span, z, velocity, at_kink)
         local = np.abs(damping @ rough[..., None])[..., 0]
         allowed = self.accuracy.tolerance * size + 8 * noise
@@ -137,7 +138,8 @@ class Stepper:
         ratio = np.nan_to_num((local / allowed).max(axis=1), nan=np.inf, posinf=np.inf)
 
         good = ratio <= 1
-        self.error[rows[good]] += length(local[good] + (0 if self.refiner else noise[good]))
+        # Newton's method stops at about a hundredth of what is allowed.
+        self.error[rows[good]] += length((local + 0.01 * allowed + (0 if self.refiner else noise))[good])
         self._accept(rows[good], h[good], z[good], np.where(final, goal, self.s[rows] + h)[good], final[good])
         self._resize(rows, span, ratio, final)
         self._judge(rows, good, (noise / size).max(axis=1), hessian)
@@ -153,10 +155,20 @@ class Stepper:
         size[:, 0] = length(y)
         return size + self.unit[rows, None]
 
+    def _linear_range(self, rows: Array, y: Array) -> Array:
+        """The change of each coordinate that moves a margin by 1.
+
+        On an exponential, Newton steps have about this size however far off they are, so only smaller ones prove much.
+        """
+        extent = np.repeat(self.unit[rows, None], y.shape[1], axis=1)
+        drifting = self.field.tilt[rows] & (y[:, 0] > 0)
+        extent[drifting, 0] = 1 / np.abs(self.field.g[rows[drifting]])
+        return extent
+
     def _length(self, rows: Array, goal: Array, y: Array, kinked: Array) -> tuple[Array, Array]:
         """The step to try, short of the kink and leaving no sliver before the goal; and whether it ends there."""
-        approach = -(y * self.slope[rows]).sum(axis=1)
-        h = np.minimum(self.h[rows], np.where(kinked & (approach > 0), 0.9 * length(y) ** 2 / approach, np.inf))
+        approach = -(y * self.slope[rows]).sum(axis=1) / length(y)
+        h = np.minimum(self.h[rows], np.where(kinked & (approach > 0), 0.9 * length(y) / approach, np.inf))
         left = goal - self.s[rows]
         final = floats(left) <= 1.05 * h
         return np.where(final, left, like(np.minimum(h, floats(left) / 2), self.y)), final
@@ -251,6 +263,7 @@ class Stepper:
         move = np.abs(inverse @ velocity[..., None])[..., 0]
         if not self.refiner:
             move += ROUNDING * (np.abs(inverse) @ gross[:, 0, :, None])[..., 0]
+        allowed = np.minimum(allowed, 1e-3 * self.unit[rows, None])
         done = (move <= allowed).all(axis=1) & ~(flat & (velocity != 0)).any(axis=1)
         self.settled[rows[done]] = True
         self.error[rows[done]] += 2 * length(move[done])
