@@ -52,9 +52,9 @@ def _value(t: Term) -> Term:
     if op in ("eq", "ne") and any(a.op == "limit" for a in args):
         return _convergence(t) if op == "eq" else negation(_convergence(t))
     if op == "as":
-        return conj(*map(_in_the_end, _routes(*args, t.data)))
+        return conj(*map(_in_the_end, _routes(args[0], args[1], t.data)))
     if op == "limit":
-        return make("lim", _value(_routes(*args, t.data)[0]))
+        return make("lim", _value(_routes(args[0], args[1], t.data)[0]))
     parts = [_value(a) for a in args]
     if op == "item":
         return make("apply", *parts[:2])
@@ -73,7 +73,7 @@ def _value(t: Term) -> Term:
 
 def _limit_sides(t: Term) -> tuple[list[Term], Term]:
     limit, target = t.args if t.args[0].op == "limit" else t.args[::-1]
-    return _routes(*limit.args, limit.data), target
+    return _routes(limit.args[0], limit.args[1], limit.data), target
 
 
 def _convergence(t: Term) -> Term:
@@ -235,7 +235,7 @@ def _holds(t: Term) -> Term:
         left, right = t.args
         return conj(_defined(left), make(t.op, _value(left), _holds(right)))
     if t.op == "as" and _rate(t.args[0]) is None:
-        routes = _routes(*t.args, t.data)
+        routes = _routes(t.args[0], t.args[1], t.data)
         return conj(_defined(t.args[1]), *(make("eventually", _under(route, _holds)) for route in routes))
     return conj(_defined(t), _value(t))
 

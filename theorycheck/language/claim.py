@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from theorycheck.language.terms import Term, lam, make, var
 from theorycheck.language.types import BOOL, FOLDS, INTEGER, IllTyped
 
 MAX_LINES = 200
+_LABEL = re.compile(r"^\s*([^\W\d]\w*):\s")
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,11 @@ class Claim:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 10_000))  # terms within the limits are walked recursively
         return _parse(self) if self.let is not None else self.with_real_names().statement
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """An assumption written `label: formula` can be cited by that label in the proof."""
+        return tuple(found[1] if (found := _LABEL.match(source)) else "" for source in self.assume)
+
     def with_real_names(self) -> Claim:
         """This claim with each undeclared name declared real."""
         names: list[str] = []
@@ -117,7 +124,7 @@ def _parse(claim: Claim) -> Statement:
     premises = []
     for entry, source in enumerate(claim.assume):
         with _reading("assume", entry, source):
-            premise = read_assumption(source, scope)
+            premise = read_assumption(_LABEL.sub(lambda label: " " * len(label[0]), source), scope)
             premises.append(_checked(_along(approach, premise) if approach else premise))
     with _reading("show", 0, claim.show):
         conclusion = _within(read(claim.show, scope, BOOL), premises)

@@ -106,6 +106,7 @@ _SIGNATURES = {
     "minimizer": "Vr v:b | Rr r:b",
     "convex_on": "Vr Vb:b | Rr Rb:b",
     # The kernel's own vocabulary, into which limits, rates and definedness are translated.
+    "symmetric_part": "m:m",
     "eventually": "Rb:b | Ib:b",
     "tends": "Rr r:b | Ir r:b | Rv v:b | Iv v:b",
     "diverges": "Rr:b | Ir:b",

@@ -1,0 +1,67 @@
+"""From a statement to an argument that the kernel has accepted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from theorycheck.kernel import meaning
+from theorycheck.kernel.argument import Argument, asserted
+from theorycheck.kernel.polynomial import TooLarge
+from theorycheck.kernel.theorem import Theorem
+from theorycheck.language import terms as T
+from theorycheck.language.claim import Claim, Statement
+from theorycheck.language.terms import Term
+from theorycheck.provers.context import PLAIN, QUICK, SIDE, THOROUGH, Budget, Context, Exhausted
+from theorycheck.provers.goals import solve
+from theorycheck.provers.tactics import follows
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """`lines` are the derivation for a reader. `stuck` is the first line of a written proof that was not proved."""
+
+    argument: Argument | None = None
+    lines: list[dict[str, Any]] = field(default_factory=list)
+    stuck: str | None = None
+
+
+def _guarded(attempt: Callable[[], Theorem | None]) -> Theorem | None:
+    try:
+        return attempt()
+    except (Exhausted, TooLarge):
+        return None
+
+
+def _assuming(statement: Statement, verdict: str, efforts: Sequence[int], units: float) -> Attempt:
+    formula = asserted(statement, verdict, {}, None)
+    ctx = Context(solve, Budget(units), names={variable.name for variable in statement.variables})
+
+    def attempt() -> Theorem | None:
+        ctx.assume(formula.args[0])
+        for effort in efforts:
+            if found := ctx.conclude(formula.args[1], effort):
+                return follows(formula, found)
+        return None
+
+    theorem = _guarded(attempt)
+    return Attempt(Argument(statement, verdict, theorem)) if theorem else Attempt()
+
+
+def prove(claim: Claim, statement: Statement, thorough: bool) -> Attempt:
+    if claim.proof.strip():
+        from theorycheck.provers.derivation import follow
+
+        return follow(claim, statement)
+    if thorough:
+        return _assuming(statement, "proved", (QUICK, THOROUGH), 7000)
+    return _assuming(statement, "proved", (QUICK,), 500)
+
+
+def contradict(statement: Statement) -> Attempt:
+    return _assuming(statement, "vacuous", (QUICK,), 1500)
+
+
+def disprove(statement: Statement, values: Sequence[Mapping[str, Term]]) -> Attempt:
+    return Attempt()

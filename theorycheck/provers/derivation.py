@@ -1,0 +1,351 @@
+"""Follows a written proof. Its author gives the lines, and the provers find the rule calls between them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+from theorycheck.kernel import facts, logic, meaning
+from theorycheck.kernel.argument import Argument, asserted
+from theorycheck.kernel.polynomial import TooLarge
+from theorycheck.kernel.ring import normal
+from theorycheck.kernel.theorem import Rejected, Theorem
+from theorycheck.language import terms as T
+from theorycheck.language.claim import Claim, Statement, read_formula
+from theorycheck.language.definitions import define
+from theorycheck.language.elaborate import declare, read, read_variables
+from theorycheck.language.scope import Scope
+from theorycheck.language.syntax import ClaimError
+from theorycheck.language.terms import Term
+from theorycheck.language.types import INTEGER, IllTyped, fits
+from theorycheck.provers import asymptotics, induction
+from theorycheck.provers.attempts import Attempt
+from theorycheck.provers.context import PLAIN, QUICK, SIDE, THOROUGH, Budget, Context, Exhausted
+from theorycheck.provers.goals import solve
+from theorycheck.provers.script import Line, commas, read_script
+from theorycheck.provers.tactics import follows, pushed, witness
+
+LINE_BUDGET = 12_000
+
+
+class Stuck(Exception):
+    """A line was not proved."""
+
+
+@dataclass
+class _Frame:
+    """One block of a proof: what is known in it, what its names mean, and what it has to show."""
+
+    ctx: Context
+    scope: Scope
+    goal: Term
+    labels: dict[str, list[Theorem]]
+    depth: int = 0
+    local: set[Term] = field(default_factory=set)  # assumptions made on the way in, which stay in focus
+    latest: list[Theorem] = field(default_factory=list)
+    cases: list[Theorem] = field(default_factory=list)
+
+    def nested(self, goal: Term) -> _Frame:
+        return _Frame(self.ctx.inner(), self.scope, goal, dict(self.labels), self.depth + 1, set(self.local))
+
+    def term(self, text: str) -> Term:
+        return meaning.value(read(text, self.scope))
+
+    def formula(self, text: str) -> Term:
+        return meaning.value(read_formula(text, self.scope))
+
+    def learn(self, theorem: Theorem, label: str = "") -> None:
+        self.latest = [theorem]
+        self.ctx.add(theorem)
+        if label:
+            self.labels[label] = [theorem]
+
+    def suppose(self, formula: Term, label: str = "") -> None:
+        self.local.update(normal(t.formula) for t in self.ctx.assume(formula))
+        if label:
+            self.labels[label] = [logic.assume(formula)]
+
+    def bind(self, name: str, variable: Term) -> None:
+        self.scope = self.scope.bind(name, variable)
+
+
+class _Walk:
+    def __init__(self, uses: Mapping[str, Claim]) -> None:
+        self.uses = uses
+        self.lines: list[dict[str, Any]] = []
+
+    def block(self, frame: _Frame, lines: list[Line], owner: Line | None) -> Theorem:
+        for line in lines:
+            shown = line.body if line.move == "have" else f"{line.move} {line.body}".strip()
+            self.lines.append({"depth": frame.depth, "text": shown, "reason": line.reason, "label": line.label})
+            try:
+                frame.ctx.budget.left = LINE_BUDGET
+                if line.move == "done":
+                    return self.finish(frame, line)
+                getattr(self, f"_{line.move}")(frame, line)
+            except ClaimError as error:
+                raise (error if error.field == "proof" else line.error(error.cause)) from None
+            except (IllTyped, Rejected) as error:
+                raise line.error(str(error)) from None
+        return self.finish(frame, replace(owner, references=None) if owner else None)
+
+    def finish(self, frame: _Frame, line: Line | None) -> Theorem:
+        frame.latest += frame.cases
+        closed = frame.ctx.close(self.show(frame, frame.goal, line))
+        assert closed is not None
+        return closed
+
+    def show(self, frame: _Frame, goal: Term, line: Line | None) -> Theorem:
+        """Prove one claim from the references of its line, or else from the line before."""
+        ctx = frame.ctx.inner()
+        ctx.background = set(ctx.facts) - frame.local
+        ctx.budget.left = LINE_BUDGET
+        try:
+            cited = self.cited(frame, line) if line and line.references is not None else frame.latest
+            for theorem in cited:
+                ctx.add(theorem)
+            for effort in (QUICK, THOROUGH):
+                if found := ctx.conclude(goal, effort):
+                    return found
+        except (Exhausted, TooLarge):
+            pass
+        raise Stuck(line.source if line else "the conclusion")
+
+    def cited(self, frame: _Frame, line: Line) -> list[Theorem]:
+        found: list[Theorem] = []
+        for name, arguments in line.references or ():
+            values = [frame.term(argument) for argument in arguments]
+            if name == "above":
+                theorems = frame.latest
+            elif name in frame.labels:
+                theorems = frame.labels[name]
+            elif name in self.uses:
+                theorems = [self.lemma(frame, line, name, {})]
+            elif name in facts.table():
+                theorems, values = [facts.cite(name, values)], []
+                theorems = [frame.ctx.use(theorems[0], PLAIN) or theorems[0]]
+            else:
+                raise Stuck(f"{line.source} (nothing is called {name})")
+            found += [part for theorem in theorems for part in _instances(frame.ctx, theorem, values)]
+        return found
+
+    def lemma(self, frame: _Frame, line: Line, name: str, given: Mapping[str, Term]) -> Theorem:
+        """The conclusion of another claim. Its names mean what they mean here, unless they are given values."""
+        claim = self.uses[name]
+        attempt = proved(claim)
+        if attempt.argument is None or attempt.argument.verdict != "proved":
+            raise Stuck(f"{name}: {attempt.stuck or 'not proved'}")
+        theorem, statement = attempt.argument.theorem, claim.statement
+        variables = [*(v.term for v in statement.variables), *(r.sequence for r in statement.recursions)]
+        values = [given.get(v.data) or frame.scope.find(v.data) for v in variables]
+        changed = [(v, x) for v, x in zip(variables, values, strict=True) if x != v]
+        if missing := [v.data for v, x in changed if x is None or not fits(x.type, v.type)]:
+            raise line.error(f"{name} needs a value for {', '.join(missing)}")
+        for variable, _ in reversed(changed):
+            theorem = logic.generalize(variable, theorem)
+        for _, x in changed:
+            theorem = logic.specialize(theorem, meaning.value(x))  # type: ignore[arg-type]
+        premise, conclusion = theorem.formula.args
+        proofs = [frame.ctx.known(p) or self.show(frame, p, replace(line, references=line.references if line.move == "use" else None)) for p in T.conjuncts(premise)]
+        return follows(conclusion, theorem, *proofs)
+
+    def _use(self, frame: _Frame, line: Line) -> None:
+        """`use lemma`, or `use lemma with x = value, …`."""
+        name, _, rest = line.body.partition(" with ")
+        if name not in self.uses:
+            raise line.error(f"{name} is not among the claims that this one uses")
+        given = {k.strip(): read(v, frame.scope) for k, _, v in (pair.partition("=") for pair in commas(rest))}
+        frame.learn(self.lemma(frame, line, name, given), name)
+
+    def _let(self, frame: _Frame, line: Line) -> None:
+        frame.scope = define(line.body, frame.scope)
+
+    def _have(self, frame: _Frame, line: Line) -> None:
+        frame.learn(self.establish(frame, frame.formula(line.body), line), line.label)
+
+    def establish(self, frame: _Frame, goal: Term, line: Line) -> Theorem:
+        if not line.block:
+            return self.show(frame, goal, line)
+        inner = frame.nested(goal)
+        if line.block[0].move not in ("induction", "fix"):
+            _enter(inner, re.findall(r"(?:forall|eventually)\s+((?:\w+\s*,\s*)*\w+(?=\s*(?::|in\b|[<>]))|\w+)", line.body))
+        for theorem in self.cited(inner, line):
+            inner.local.update(normal(t.formula) for t in inner.ctx.add(theorem))
+        return follows(goal, self.block(inner, line.block, line))
+
+    def _obtain(self, frame: _Frame, line: Line) -> None:
+        """`obtain x, y: type with label: formula`."""
+        declarations, _, rest = line.body.partition(" with ")
+        label = re.match(r"([^\W\d]\w*):\s+", rest)
+        variables = [v for part in declarations.split(";") for v in read_variables(part, frame.scope)]
+        scope = frame.scope
+        for variable in variables:
+            if variable.name in frame.scope.names:
+                raise line.error(f"{variable.name} is already in use")
+            scope = declare(scope, variable)
+        goal = meaning.value(read_formula(rest[label.end() :] if label else rest, scope))
+        for variable in reversed(variables):
+            goal = T.exists(variable.term, goal)
+        theorem = self.establish(frame, goal, line)
+        for variable in variables:
+            name = frame.ctx.fresh(variable.name, variable.term.type)
+            theorem = frame.ctx.obtain(theorem, name)
+            frame.bind(variable.name, name)
+        frame.learn(theorem, label[1] if label else "")
+
+    def _take(self, frame: _Frame, line: Line) -> None:
+        for text in commas(line.body):
+            goal, value = pushed(frame.goal), frame.term(text)
+            if goal.op != "exists":
+                raise Stuck(line.source)
+            frame.ctx.on_closing(lambda theorem, goal=goal, value=value: witness(goal, value, theorem))  # type: ignore[misc]
+            frame.goal = T.unfold(goal.args[0](value))
+
+    def _fix(self, frame: _Frame, line: Line) -> None:
+        _enter(frame, [line.body])
+
+    def _assume(self, frame: _Frame, line: Line) -> None:
+        """Suppose something, to reach a contradiction or the goal; if it is false, the goal must follow at once."""
+        formula, goal, outside = frame.formula(line.body), frame.goal, replace(frame, ctx=frame.ctx.inner())
+        other = self.show(outside, T.implies(T.negation(formula), goal), line)
+        frame.ctx.on_closing(lambda theorem: follows(goal, theorem, other))
+        frame.suppose(formula, line.label)
+
+    def _case(self, frame: _Frame, line: Line) -> None:
+        inner = frame.nested(frame.goal)
+        inner.suppose(frame.formula(line.body), line.label)
+        frame.cases.append(self.block(inner, line.block, line) if line.block else self.finish(inner, line))
+
+    def _induction(self, frame: _Frame, line: Line) -> None:
+        """`induction k from a`: the lines that follow prove the step from k to k + 1, given `hypothesis`."""
+        name, _, first = line.body.partition(" from ")
+        if pushed(frame.goal).op == "forall":
+            _enter(frame, [name])
+        n, goal = frame.term(name), frame.goal
+        if n.op != "var" or n.type != INTEGER or not first:
+            raise line.error("write `induction k from 0`, for an integer k")
+        principle, reach, base, step = induction.cases(frame.ctx, goal, n, frame.term(first))
+        proofs = [self.show(frame, part, line) for part in (reach, base)]
+        frame.ctx.on_closing(lambda theorem: follows(goal, principle, theorem, *proofs))
+        k = frame.ctx.fix(frame.ctx.fresh(name, INTEGER))
+        frame.scope = replace(frame.scope, names={**frame.scope.names, name: k})
+        given, frame.goal = step.args[0](k).args
+        frame.ctx.on_closing(lambda theorem: logic.discharge(given, theorem))
+        frame.ctx.add(logic.assume(given))
+        frame.labels["hypothesis"] = frame.latest = [follows(given.args[1].args[1], logic.assume(given))]
+
+    def _refute(self, frame: _Frame, line: Line) -> None:
+        if line.number != self.first:
+            raise line.error("`refute` can only be the first line")
+
+    first = 0
+
+
+def _enter(frame: _Frame, names: list[str]) -> None:
+    """Step inside the goal's leading `forall`, `eventually` and `=>`, under the names that the author gave them."""
+    pending = [name for group in names for name in commas(group)]
+    while True:
+        goal = pushed(frame.goal)
+        if goal.op == "implies":
+            frame.suppose(goal.args[0])
+            frame.goal = goal.args[1]
+        elif goal.op in ("forall", "eventually") and pending:
+            name = pending.pop(0)
+            variable = frame.ctx.fresh(name, T.domain(goal.args[0]))
+            if goal.op == "forall":
+                frame.ctx.fix(variable)
+            else:
+                _enter_eventually(frame, goal, variable)
+            frame.bind(name, variable)
+            frame.goal = goal.args[0](variable)
+        else:
+            return
+
+
+def _enter_eventually(frame: _Frame, goal: Term, t: Term) -> None:
+    outer = frame.ctx
+    frame.ctx = asymptotics.enter(outer, goal, t)
+    frame.ctx.before_closing(outer)
+    for label, theorems in frame.labels.items():
+        late = [p.args[0](t) for th in theorems for p in T.conjuncts(th.formula) if p.op == "eventually" and fits(t.type, T.domain(p.args[0]))]
+        proofs = [found for formula in late if (found := frame.ctx.prove(formula, SIDE))]
+        frame.labels[label] = [*theorems, *proofs]
+
+
+def _instances(ctx: Context, theorem: Theorem, values: list[Term]) -> list[Theorem]:
+    """A theorem at these values, with the conditions on the way proved."""
+    if not values:
+        return [theorem]
+    formula = pushed(theorem.formula)
+    if formula.op == "and":
+        return [found for part in formula.args for found in _instances(ctx, follows(part, theorem), values)]
+    if formula.op == "implies":
+        conclusion = ctx.use(follows(formula, theorem), PLAIN)
+        return _instances(ctx, conclusion, values) if conclusion else []
+    if formula.op != "forall" or not fits(values[0].type, T.domain(formula.args[0])):
+        return []
+    instance = logic.specialize(follows(formula, theorem), values[0])
+    if len(values) == 1:
+        return [ctx.use(instance, SIDE) or instance]
+    return _instances(ctx, instance, values[1:])
+
+
+@lru_cache(maxsize=256)
+def proved(claim: Claim) -> Attempt:
+    from theorycheck.provers.attempts import prove
+
+    return prove(claim, claim.statement, thorough=True)
+
+
+def _refutation(line: Line, statement: Statement) -> tuple[dict[str, Term], int | None]:
+    """`refute in dimension 2 with x = value, …`."""
+    found = re.fullmatch(r"(?:in dimension ([0-9]{1,3}))?\s*(?:with (.*))?", line.body)
+    if found is None:
+        raise line.error("write `refute in dimension 2 with x = 1, y = [0, 1]`")
+    try:
+        values = {k.strip(): read(v, Scope()) for k, _, v in (pair.partition("=") for pair in commas(found[2] or ""))}
+    except ClaimError as error:
+        raise line.error(error.cause) from None
+    return values, int(found[1]) if found[1] else None
+
+
+def follow(claim: Claim, statement: Statement) -> Attempt:
+    lines = read_script(claim.proof)
+    walk = _Walk({used.id: used for used in claim.uses})
+    refuting = bool(lines) and lines[0].move == "refute"
+    values, dimension = _refutation(lines[0], statement) if refuting else ({}, None)
+    verdict = "refuted" if refuting else "proved"
+    formula = asserted(statement, verdict, values, dimension)
+    ctx = Context(solve, Budget(LINE_BUDGET), names={v.name for v in statement.variables})
+    frame = _Frame(ctx, replace(statement.scope, internal=True), formula, {})
+    if refuting:
+        walk.first = lines[0].number
+        frame.scope = _with_values(frame.scope, statement, values)
+    if formula.op == "implies" and (dimension is not None or not refuting):
+        ctx.assume(formula.args[0])
+        frame.goal, given = formula.args[1], logic.assume(formula.args[0])
+        for part in T.conjuncts(given.formula):
+            ctx.remember(follows(part, given))
+        frame.labels["assumptions"] = frame.latest = [given]
+        for k, premise in enumerate(() if refuting else statement.premises):
+            own = [follows(meaning.holds(premise), given)]
+            frame.labels |= dict.fromkeys([f"h{k + 1}", *([claim.labels[k]] if claim.labels[k] else [])], own)
+        for recursion in () if refuting else statement.recursions:
+            frame.labels[recursion.sequence.data] = [follows(T.conj(*meaning.equations(recursion)), given)]
+    try:
+        theorem = follows(formula, walk.block(frame, lines, None))
+    except Stuck as stuck:
+        return Attempt(None, walk.lines, str(stuck))
+    except (Exhausted, TooLarge):
+        return Attempt(None, walk.lines, walk.lines[-1]["text"])
+    return Attempt(Argument(statement, verdict, theorem, values, dimension), walk.lines)
+
+
+def _with_values(scope: Scope, statement: Statement, values: Mapping[str, Term]) -> Scope:
+    """In a refutation a declared name stands for its value. A name without one must be obtained."""
+    given = {v.term: values[v.name] for v in statement.variables if v.name in values}
+    open_names = {v.name for v in statement.variables} - set(values)
+    return Scope({n: T.substitute(t, given) for n, t in scope.names.items() if n not in open_names}, {}, True)

@@ -1,0 +1,38 @@
+"""Induction on an integer."""
+
+from __future__ import annotations
+
+from theorycheck.kernel.ring import normal
+from theorycheck.kernel.theorem import Theorem
+from theorycheck.language import terms as T
+from theorycheck.language.terms import Term, lam
+from theorycheck.language.types import FOLDS, INTEGER
+from theorycheck.provers.context import QUICK, SIDE, Context
+from theorycheck.provers.matching import terms_of
+from theorycheck.provers.monotone import bounds_on
+from theorycheck.provers.tactics import cite, follows
+
+
+def cases(ctx: Context, goal: Term, n: Term, start: Term) -> tuple[Theorem, Term, Term, Term]:
+    """The principle for this goal, and what it asks: that n is in reach, the first case, and the step."""
+    principle = cite("induction", lam(n, goal), start, n)
+    reach, rest = principle.formula.args[0].args
+    return principle, reach, *rest.args  # type: ignore[return-value]
+
+
+def by_induction(ctx: Context, goal: Term, effort: int) -> Theorem | None:
+    """The hypotheses stay as they are, about n itself, and the goal is proved for each k up to n."""
+    if "induction" in ctx.path or goal.op == "forall":
+        return None
+    places = [t.args[2] if t.op in FOLDS else t.args[-1] for t in terms_of(goal) if t.op in (*FOLDS, "apply", "pow", "factorial")]
+    variables = [v for place in places for v in sorted(place.free, key=lambda v: v.digest) if v.type == INTEGER]
+    inner = ctx.inner("induction")
+    for n in list(dict.fromkeys(variables))[:2]:
+        starts = sorted({normal(end) for end, side in bounds_on(ctx, n) if side > 0 and end.type == INTEGER}, key=lambda e: (bool(e.free), -(T.rational(e) or 0), e.digest))
+        for start in list(dict.fromkeys([*starts[:2], T.ZERO]))[:3]:
+            principle, reach, first, step = cases(inner, goal, n, start)
+            proofs = inner.prove_all([reach], SIDE)
+            proofs = proofs and inner.prove_all([reach, first, step], QUICK)
+            if proofs:
+                return follows(goal, principle, *proofs)
+    return None

@@ -1,0 +1,101 @@
+"""Which terms occur in a formula, and at which of them a `forall` is worth instantiating."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from theorycheck.kernel import polynomial as P
+from theorycheck.kernel.oracle import leaves
+from theorycheck.kernel.polynomial import ATOMS
+from theorycheck.kernel.ring import normal, poly
+from theorycheck.language import terms as T
+from theorycheck.language.terms import Term, make
+from theorycheck.language.types import BOOL, fits
+
+_CALLS = ("apply", "diff", "grad", "differentiable", "continuous")
+
+
+@lru_cache(maxsize=1 << 14)
+def occurring(t: Term) -> tuple[Term, ...]:
+    """The closed atoms and predicates of a term in normal form, innermost first.
+
+    The exp atoms of one monomial count as one term, the exp of their whole exponent.
+    """
+    if t.loose or t.op == "lambda":
+        return _merged(occurring(a) for a in t.args)
+    if t.type == BOOL:
+        return _merged(
+            (*_merged(map(occurring, leaf.args)), *([] if leaf.op in ("ge", "eq") else [leaf])) for leaf in leaves(t)
+        )
+    found: list[Iterable[Term]] = []
+    for m in poly(t) if t.type.linear else ():
+        for a in (ATOMS[key] for key, _ in m):
+            found += [*map(occurring, a.args), [a] * (a.op != "exp" and (a.op != "identity"))]
+        exponent = P.add(*(P.scale(poly(ATOMS[k].args[0]), P.rational(e)) for k, e in m if ATOMS[k].op == "exp"))
+        found.append([make("exp", P.to_term(exponent))] if exponent else [])
+    return _merged(found)
+
+
+def _merged(groups: Iterable[Iterable[Term]]) -> tuple[Term, ...]:
+    return tuple(dict.fromkeys(t for group in groups for t in group))
+
+
+def terms_of(formula: Term) -> tuple[Term, ...]:
+    return occurring(normal(formula))
+
+
+@lru_cache(maxsize=1 << 12)
+def underlying(function: Term) -> Term:
+    """f, for f itself, for λx. f(x), and for the derivatives of either."""
+    if function.op == "lambda":
+        body = function.args[0]
+        if body.op in ("apply", "diff") and body.args[1].op == "bound" and not body.args[0].loose:
+            return underlying(body.args[0])
+    return function
+
+
+def is_unknown(function: Term) -> bool:
+    return underlying(function).op != "lambda"
+
+
+def _places(t: Term) -> Iterator[tuple[object, Term]]:
+    """Each argument of an atom, with a key that says whose argument it is."""
+    if t.op in _CALLS:
+        yield underlying(t.args[0]), t.args[1]
+    elif t.op == "dot":
+        yield ("dot", t.args[0]), t.args[1]
+        yield ("dot", t.args[1]), t.args[0]
+    elif t.op in ("sum", "prod", "maximum", "minimum"):
+        yield (t.op, t.args[0]), t.args[2]
+    elif t.args and t.args[0].op != "lambda":
+        yield t.op, t.args[0]
+
+
+@lru_cache(maxsize=1 << 12)
+def _patterns(universal: Term) -> tuple[Term, list[tuple[object, P.Rational, P.Poly]]]:
+    """The variable x, and each place whose argument is c·x + rest. Arguments of functions are preferred."""
+    x = T.var("#x", T.domain(universal.args[0]))
+    found = []
+    for t in terms_of(universal.args[0](x)) if x.type.linear else ():
+        for key, argument in _places(t) if x in t.free else ():
+            rest = dict(poly(argument)) if argument.type.linear else {}
+            c = rest.pop(((x.digest, 1),), 0)
+            if c and not any(x in a.free for a in P.atoms(rest)):
+                found.append((key, c, rest))
+    calls = [pattern for pattern in found if isinstance(pattern[0], Term) or pattern[0] == "basis"]
+    return x, calls or found
+
+
+def instances(universal: Term, terms: Iterable[Term]) -> list[Term]:
+    """Values of the quantified variable at which the formula speaks of these terms."""
+    x, patterns = _patterns(universal)
+    found = []
+    for t in terms:
+        if not patterns and t.op == "var" and t.type == x.type:
+            found.append(t)
+        for key, argument in _places(t):
+            for own, c, rest in patterns:
+                if own == key and argument.type.linear and argument.type.scalar == x.type.scalar:
+                    found.append(P.to_term(P.scale(P.subtract(poly(argument), rest), 1 / c), x.type))
+    return [value for value in dict.fromkeys(found) if fits(value.type, x.type)]

@@ -1,0 +1,97 @@
+"""Facts about norms and inner products, which hold in every dimension."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations, permutations
+
+from theorycheck.kernel import logic
+from theorycheck.kernel import polynomial as P
+from theorycheck.kernel.ring import normal, poly
+from theorycheck.kernel.theorem import Theorem
+from theorycheck.language import terms as T
+from theorycheck.language.terms import Term, make
+from theorycheck.language.types import VECTOR
+from theorycheck.provers.ground import Ground
+from theorycheck.provers.lemmas import on, widening
+from theorycheck.provers.tactics import cite, detach, follows, split
+
+
+@on("norm")
+def _norm(t: Term, ground: Ground) -> Iterator[Theorem]:
+    v = t.args[0]
+    yield cite("norm", v)
+    monomial, factors = P.factor(poly(v))
+    scalars = tuple(item for item in max(monomial) if P.ATOMS[item[0]].type.scalar)
+    common = P.product([{scalars: P.rational(1)}, *(P.power(f, k) for f, k in factors if _is_scalar(f))])
+    if common != P.UNIT:
+        rest = {tuple(item for item in max(monomial) if item not in scalars): P.leading(monomial)}
+        direction = P.product([rest, *(P.power(f, k) for f, k in factors if not _is_scalar(f))])
+        yield cite("norm_scaling", P.to_term(common), P.to_term(direction, VECTOR))
+
+
+def _is_scalar(p: P.Poly) -> bool:
+    return all(a.type.scalar for a in P.atoms(p))
+
+
+@on("dot")
+def _dot(t: Term, ground: Ground) -> Iterator[Theorem]:
+    u, v = t.args
+    if u.op == v.op == "basis":
+        yield cite("orthonormal", u.args[0], v.args[0])
+    elif u == v:
+        yield list(split(cite("norm", u)))[1]
+
+
+@on("dim")
+def _dimension(t: Term, ground: Ground) -> list[Theorem]:
+    return [cite("dimension")]
+
+
+def _present(t: Term, ground: Ground) -> bool:
+    return bool(poly(t)) and all(a in ground.terms or a.op == "exp" for a in P.atoms(poly(t)))
+
+
+@widening
+def _pairs(ground: Ground, level: int) -> Iterator[Theorem]:
+    normed = [t.args[0] for t in ground.young("norm")][:7]
+    dotted = list(dict.fromkeys(a for t in ground.young("dot") for a in t.args))
+    vectors = list(dict.fromkeys([*normed, *dotted]))[:9]
+    for u, v in combinations(vectors, 2):
+        product = T.dot(u, v)
+        mentioned = any(ground.terms.get(a) == 0 for a in P.atoms(poly(product)) if a.op in ("dot", "sum"))
+        sized = all(w in normed or _present(T.dot(w, w), ground) for w in (u, v))
+        if (mentioned and sized and _present(product, ground)) or (level > 1 and u in normed and v in normed):
+            parts = list(split(cite("cauchy_schwarz", u, v)))
+            yield from parts if level > 1 or u in normed or v in normed else parts[2:]
+    for u, v in combinations(normed, 2):
+        for w in (u + v, u - v):
+            if _present(make("norm", w), ground):
+                yield cite("triangle", u, w - u)
+        for c, e in permutations((1, 2, -2), 2) if level > 1 else ():
+            if _present(make("norm", c * u + e * v), ground):
+                yield cite("triangle", c * u, e * v)
+    for w in normed:
+        parts = [P.to_term({m: c}, VECTOR) for m, c in sorted(poly(w).items())]
+        if 1 < len(parts) <= 4 and (level > 1 or len(normed) > 1):
+            yield from (cite("triangle", sum(parts[1:k], parts[0]), parts[k]) for k in range(1, len(parts)))
+
+
+@widening
+def _equations(ground: Ground, level: int) -> Iterator[Theorem]:
+    """A vector equation that could not be solved for an atom is multiplied by each vector in play."""
+    vectors = list(dict.fromkeys(a for t in ground.young("dot") for a in t.args))[:8]
+    for theorem in list(ground.clauses.values()):
+        if theorem.formula.op == "eq" and theorem.formula.args[0].type == VECTOR:
+            a, b = theorem.formula.args
+            for z in [*vectors, a + b]:
+                hole = T.fresh("hole", VECTOR, z)
+                yield detach(logic.rewrite(T.lam(hole, T.dot(hole, z)), a, b), theorem)
+
+
+@on("dot")
+def _vanishing(t: Term, ground: Ground) -> Iterator[Theorem]:
+    u, v = t.args
+    known = ground.units.get(normal(T.eq(t, 0))) or ground.units.get(normal(T.eq(make("norm", u), 0)))
+    if u == v and known and (found := ground.evident(T.eq(t, 0))):
+        yield follows(T.eq(u, T.ZERO_VECTOR), found, cite("norm_zero", u))
