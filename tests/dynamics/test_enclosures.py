@@ -93,3 +93,29 @@ def test_the_kink_is_crossed_by_a_jump_or_not_at_all():
 def test_says_why_there_is_none():
     enclosure = certify(Instance(TWO, "1/2", p=1), 10)
     assert enclosure.radius is None and "p = 2" in enclosure.reason
+
+
+@pytest.mark.parametrize("loss", ["exp", "logistic"])
+@pytest.mark.parametrize("from_zero", [False, True])
+def test_the_bound_on_the_ellipse_holds_at_complex_times(loss, from_zero):
+    rng, instance, bounded = np.random.default_rng(0), Instance(TWO, "1/2", loss), 0
+    z = 2.5 * np.exp(2j * np.pi * np.arange(200) / 200)
+    theta = ((2 + z + 1 / z) / 4)[:, None]
+    for _ in range(60):
+        c = rng.normal(size=(8, 2)) * 4 * 0.15 ** np.arange(8)[:, None]
+        c[-1] = 0
+        inner = theta ** np.arange(8) @ c
+        # The branch of the root that is positive on the real segment.
+        along = inner @ c[0][:, None]
+        size = along * np.sqrt((inner * inner).sum(axis=1, keepdims=True) / along**2)
+        factor = theta if from_zero else 1
+        margins = factor * (inner @ instance.data.x.T - size / 2)
+        lengths = np.linalg.norm(instance.data.x - (inner / size)[:, None] / 2, axis=2)
+        terms = np.abs(np.exp(1 + theta) / ((loss == "logistic") + np.exp(margins))) * lengths / 2
+        with ctx.workprec(100):
+            path = balls(np.roll(c, int(from_zero), axis=0))
+            bound = Certifier(instance, arb(0), arb(1))._pulls_on_ellipse(path, arb(1), arb(1), arb(2.5))
+        if bound is not None:
+            bounded += 1
+            assert (terms.max(axis=0) <= bound.astype(float)).all()
+    assert bounded > 10

@@ -25,6 +25,7 @@ from theorycheck.dynamics.instance import Instance
 from theorycheck.dynamics.norms import norm
 from theorycheck.dynamics.numerics import numerics
 from theorycheck.dynamics.runs import Run, follow
+from theorycheck.dynamics.separation import balanced_rows
 from theorycheck.dynamics.stepper import Accuracy, Outcome
 from theorycheck.errors import InputError
 
@@ -139,35 +140,32 @@ def flow(
 
 def minimiser(instance: Instance, digits: int | None = None) -> Array | None:
     """The minimiser of L that the flow from the start tends to, or None if L has none."""
-    if instance.origin_is_minimiser and ((instance.regime != "critical" and instance.eps) or not any(instance.start)):
-        return (
-            np.zeros(instance.data.d) if digits is None else to_mpmath(convert([Fraction(0)] * instance.data.d, True))
-        )
     if not _has_minimiser(instance):
         return None
     path = flow(instance, LATEST, digits=digits)
+    if path.outcome == Outcome.IMPRECISE and digits is None:
+        path = flow(instance, LATEST, digits=14)
     if not path.ok:
         raise InputError(f"the flow did not settle at a minimiser ({path.outcome}); L may have none")
-    return path.w[0]
+    return floats(path.w[0]) if digits is None else path.w[0]
 
 
 def _has_minimiser(instance: Instance) -> bool:
     """False only where it is known exactly that there is none."""
-    from theorycheck.dynamics.rates import support_is_centred
-    from theorycheck.dynamics.separation import balanced_rows
-
+    if instance.origin_is_minimiser:
+        return True
     if instance.regime == "inseparable" and not instance.eps:
         return balanced_rows(instance.data, instance.svm)[1] is None
+    # At ε = γ, going further along u raises every margin unless L is constant on that ray, and so least at 0.
     if instance.regime == "critical" and instance.p == 2:
-        # Along u the support's margins only rise toward h·x_i, so the infimum is reached only if h = 0 is best.
-        return len(instance.svm.support) == instance.data.n and support_is_centred(instance)
+        return False
     return instance.regime != "below"
 
 
 def precision(instance: Instance, digits: int) -> tuple[Accuracy, int]:
     """The accuracy of a step, and the bits to work with, for a result of `digits` digits."""
     # The promise is against max(1, ‖w‖) at the end; a step is measured against unit + ‖w‖ at its own time.
-    size = max(1, instance.unit, *map(abs, instance.start))
+    size = max(1.0, instance.unit, *(abs(float(v)) for v in instance.start))
     smooth = not instance.eps or instance.q == 2
     wanted = min(max(digits, 12) + (2 if smooth else 4) + round(math.log10(size)), 280)
     return Accuracy(10.0**-wanted, min(wanted, 200), 600 + 30 * wanted, precise=True), int(3.33 * wanted) + 100
@@ -225,14 +223,13 @@ def _is_polyhedral(instance: Instance) -> bool:
 
 
 def _batches(instances: Sequence[Instance]) -> Iterable[list[int]]:
-    """Groups that can share arrays, each small enough to stay in the cache."""
+    """Groups that can share arrays, each of bounded size."""
     groups = defaultdict(list)
     # Padding wastes work, but each group has a fixed cost.
     crowded = len(instances) > 500
     for k, instance in enumerate(instances):
         n, d, q = instance.data.n, instance.data.d, instance.q if instance.eps else _TWO
-        shape = (n // 16, d) if crowded else (n // 64, max(d, 4) if q == 2 else d)
-        kind = instance.loss, q, shape[0].bit_length(), shape[1]
+        kind = instance.loss, q, (n // 64).bit_length(), d if crowded or q != 2 else max(d, 4)
         groups[k if _is_polyhedral(instance) else kind].append(k)
     for group in groups.values():
         data = instances[group[0]].data

@@ -50,7 +50,7 @@ def asymptotics(instance: Instance, digits: int | None = None) -> Asymptotics:
     if rest is not None:
         return Asymptotics("unattained", limit, A, None, -1.0, g / rest.margin)
     rank, spans = across.rank(), _spans(instance, across.rank() + 1)
-    if not support_is_centred(instance):
+    if not _is_centred(instance):
         # Without an attack nothing pulls back the part of h that the support does not see.
         constant = g * float(length(h_star)) if spans or instance.eps else None
         return Asymptotics("offset", limit, A, h_star, -1.0, constant)
@@ -66,7 +66,7 @@ def _across(instance: Instance) -> fmpq_mat:
     return instance.data.matrix(solution.support) - fmpq_mat([foot] * len(solution.support))
 
 
-def support_is_centred(instance: Instance) -> bool:
+def _is_centred(instance: Instance) -> bool:
     """Whether h* = 0: the support's weighted mean is γu."""
     shares = column(to_fmpq(instance.data.shares[i]) for i in instance.svm.support)
     return all(v == 0 for v in (_across(instance).transpose() * shares).entries())

@@ -263,8 +263,11 @@ class Stepper:
         move = np.abs(inverse @ velocity[..., None])[..., 0]
         if not self.refiner:
             move += ROUNDING * (np.abs(inverse) @ gross[:, 0, :, None])[..., 0]
+        # If 0 is a minimiser at ε = γ, so is the whole ray along u; the Hessian is singular and h is the distance.
+        ray = self.origin.rests[rows] & field.tilt & (field.g == 0) & (y[:, 0] > 0)
+        move[ray] = np.abs(y[ray]) * (np.arange(y.shape[1]) > 0)
         allowed = np.minimum(allowed, 1e-3 * self.unit[rows, None])
-        done = (move <= allowed).all(axis=1) & ~(flat & (velocity != 0)).any(axis=1)
+        done = (move <= allowed).all(axis=1) & (ray | ~(flat & (velocity != 0)).any(axis=1))
         self.settled[rows[done]] = True
         self.error[rows[done]] += 2 * length(move[done])
         self.velocity[rows[done]] *= 0
