@@ -1,22 +1,56 @@
 """The command line. Commands import what they need when they run, so that `--help` answers at once."""
 
+import io
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
+from theorycheck.cli import checks
 from theorycheck.cli.flow import flow
 from theorycheck.errors import InputError
+from theorycheck.runner import casebook
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command()(flow)
+
+class _Commands(TyperGroup):
+    """The id of each bundled result is a command too."""
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name in self.commands or cmd_name.startswith("-"):
+            return self.commands.get(cmd_name)
+        casebook.find(cmd_name, also=list(self.commands))
+        one = typer.Typer(add_completion=False, rich_markup_mode=None)
+        one.command(cmd_name)(checks.result)
+        return typer.main.get_command(one)
+
+
+app = typer.Typer(
+    cls=_Commands, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+)
 
 
 @app.callback()
 def _root() -> None:
-    """A referee for machine-learning theory."""
+    """A referee for machine-learning theory.
+
+    `theorycheck lemma4` checks one bundled result; `list` names them.
+    """
+
+
+app.command(context_settings={"ignore_unknown_options": True})(checks.claim)  # a statement may begin with a minus
+app.command()(checks.check)
+app.command()(checks.search)
+app.command()(checks.verify)
+app.command("list")(checks.listing)
+app.command("all")(checks.everything)
+app.command()(flow)
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="theorycheck")
     except InputError as error:

@@ -106,7 +106,7 @@ def _parser() -> Lark:
 
 
 _CHARACTER_HINTS = {
-    "\\": "this looks like LaTeX: put it between $ signs",
+    **dict.fromkeys("\\$", "LaTeX is not supported: write the claim as plain text"),
     "{": "group with round brackets",
     "&": "write `and`",
     "!": "write factorial(n), `not` or !=",

@@ -28,7 +28,7 @@ def project(space: Space, x: Array, *, failing: bool = False, free: Array = True
     """Move each point to where the assumptions hold and, with `failing`, the claim does not."""
     x, free = x.copy(), free & ~space.whole & ~space.counts
     active, held, stuck = np.arange(len(x)), np.zeros((len(x), 0), bool), np.zeros(x.shape, bool)
-    for _ in range(rounds if free.any() else 0):
+    for _ in range(rounds if free.any() and len(x) else 0):
         rows = space.rows(x[active])
         m = len(rows.raw) if failing else rows.goal
         unmet = ~rows.met[:m].all(0) & np.isfinite(rows.raw[:m]).all(0) & (np.abs(x[active]).max(1) < 1e100)

@@ -7,13 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from theorycheck.kernel import meaning
 from theorycheck.kernel.theorem import Rejected
-from theorycheck.kernel.witness import PRECISIONS, Witness, at_a_point, examine
+from theorycheck.kernel.witness import PRECISIONS, Outcome, Witness, at_a_point, examine
 from theorycheck.language import terms as T
 from theorycheck.language.claim import Statement
 from theorycheck.language.terms import Term
@@ -53,7 +53,7 @@ class Hunt:
         self.terms = [*self.premises, self.target, *(T.unfold(r.rule) for r in statement.recursions)]
         numbers = {abs(s.data) for t in self.terms for s in T.subterms(t) if s.op == "num"}
         self.constants = sorted(float(k) for k in numbers if 1e-150 < k < 1e150)
-        self.examined: dict[str, str] = {}
+        self.examined: dict[str, Outcome] = {}
         self.slow = any(s.op == "integral" for t in self.terms for s in T.subterms(t))
         self.effort = self.patience = 0
 
@@ -221,10 +221,10 @@ class Hunt:
     def examine(self, witness: Witness, suspect: bool = False, better: bool = False) -> str:
         """Put a point to the kernel, and keep it if it shows something."""
         if repr(witness) not in self.examined:
-            self.examined[repr(witness)] = "excluded"
+            self.examined[repr(witness)] = Outcome("excluded")
             with suppress(Rejected):
-                self.examined[repr(witness)] = examine(self.statement, witness, PRECISIONS[: 3 - self.slow]).status
-        status, finds = self.examined[repr(witness)], self.finds
+                self.examined[repr(witness)] = examine(self.statement, witness, PRECISIONS[: 3 - self.slow])
+        status, finds = self.examined[repr(witness)].status, self.finds
         if status in ("refuted", "undefined") and (better or getattr(finds, status) is None):
             setattr(finds, status, witness)
         if status in ("refuted", "undefined", "holds", "allowed"):
@@ -232,10 +232,6 @@ class Hunt:
         if suspect and status in ("allowed", "unsure") and witness not in finds.suspects:
             finds.suspects.append(witness)
         return status
-
-    def declared(self, witness: Witness) -> Witness:
-        """Without the values that only the conclusion's quantifiers need."""
-        return replace(witness, values={v.name: witness.values[v.name] for v in self.statement.variables})
 
 
 def _complexity(x: Array) -> Array:

@@ -1,0 +1,162 @@
+"""The commands that give verdicts."""
+
+import json
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from theorycheck.errors import InputError
+from theorycheck.runner import casebook
+
+if TYPE_CHECKING:
+    from theorycheck import Claim, Finding
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, which `verify` can recheck.")]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="Repeat a run exactly; remembered failures are not used.")]
+Timeout = Annotated[float | None, typer.Option(metavar="SECONDS", help="For each claim.  [default: 30; bundled: 300]")]
+Jobs = Annotated[int | None, typer.Option(metavar="N", help="Worker processes.  [default: the cores]")]
+Digits = Annotated[int, typer.Option(metavar="N", help="Digits of the numeric checkers.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Exit with 3 if a statement or step is short of proved.")]
+SEARCH_EFFORT = 5
+
+
+def _report(items: Sequence["Claim | Finding"], as_json: bool, strict: bool, **settings: Any) -> None:
+    from theorycheck.render import terminal
+    from theorycheck.runner.result import FORMAT, walk
+    from theorycheck.runner.run import Settings, run
+
+    with terminal.progress() as progress:
+        results, interrupted = run(items, Settings(**settings), progress)
+    if as_json:
+        print(json.dumps({"format": FORMAT, "results": [result.to_json() for result in results]}))
+    else:
+        terminal.show(results)
+    conflicts = [member for result in results for member in walk(result) if member.conflict]
+    for member in conflicts:
+        print(terminal.plain(f"INTERNAL ERROR in {member.id}: {member.conflict}. Please report it."), file=sys.stderr)
+    failed = any(result.verdict in ("refuted", "undefined") for result in results)
+    short = strict and any(m.verdict != "proved" for result in results for m in walk(result, ("parts", "steps")))
+    raise typer.Exit(4 if conflicts else 130 if interrupted else 1 if failed else 3 if short else 0)
+
+
+def claim(
+    statement: Annotated[str, typer.Argument(metavar="STATEMENT", help='Such as "exp(x) >= 1 + x".')],
+    let: Annotated[list[str] | None, typer.Option(metavar="TEXT", help='Declare names: "u, v: vector".')] = None,
+    assume: Annotated[list[str] | None, typer.Option(metavar="TEXT", help='An assumption: "x > 0".')] = None,
+    define: Annotated[list[str] | None, typer.Option(metavar="TEXT", help='A definition: "y = x^2".')] = None,
+    as_: Annotated[str | None, typer.Option("--as", metavar="TEXT", help='For a rate: "t -> oo".')] = None,
+    as_json: Json = False,
+    seed: Seed = None,
+    timeout: Timeout = None,
+    jobs: Jobs = None,
+    digits: Digits = 50,
+    strict: Strict = False,
+) -> None:
+    """Check one statement. An undeclared name is real."""
+    from theorycheck.language.claim import Claim
+
+    typed = Claim(statement, let=let or (), assume=assume or (), define=define or (), as_=as_).with_real_names()
+    _report([typed], as_json, strict, seed=seed, timeout=timeout, jobs=jobs, digits=digits)
+
+
+def check(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="A .toml file, or a .py file, which is run.")],
+    as_json: Json = False,
+    seed: Seed = None,
+    timeout: Timeout = None,
+    jobs: Jobs = None,
+    digits: Digits = 50,
+    strict: Strict = False,
+) -> None:
+    """Check the claims in files."""
+    from theorycheck.runner.files import load
+
+    items = [item for file in files for item in load(file)]
+    _report(items, as_json, strict, seed=seed, timeout=timeout, jobs=jobs, digits=digits)
+
+
+def search(
+    target: Annotated[str, typer.Argument(metavar="ID_OR_FILE")],
+    as_json: Json = False,
+    seed: Seed = None,
+    timeout: Timeout = None,
+    jobs: Jobs = None,
+    digits: Digits = 50,
+    strict: Strict = False,
+) -> None:
+    """Search longer for a counterexample to a bundled result, or to the claims in a file."""
+    from theorycheck.runner.files import load
+
+    items = load(target) if target.lower().endswith((".toml", ".py", ".tex")) else [casebook.find(target)]
+    _report(items, as_json, strict, seed=seed, timeout=timeout, jobs=jobs, digits=digits, effort=SEARCH_EFFORT)
+
+
+def everything(
+    as_json: Json = False,
+    seed: Seed = None,
+    timeout: Timeout = None,
+    jobs: Jobs = None,
+    digits: Digits = 50,
+    strict: Strict = False,
+) -> None:
+    """Check every bundled result."""
+    items = [book.finding(id) for book in casebook.casebooks() for id in book.results]
+    _report(items, as_json, strict, seed=seed, timeout=timeout, jobs=jobs, digits=digits)
+
+
+def result(
+    context: typer.Context,
+    data: Annotated[str | None, typer.Option(metavar="FILE", help="Run the numeric checker on these data.")] = None,
+    eps: Annotated[str | None, typer.Option(metavar="E", help="The size of the attack, for --data.")] = None,
+    as_json: Json = False,
+    seed: Seed = None,
+    timeout: Timeout = None,
+    jobs: Jobs = None,
+    digits: Digits = 50,
+    strict: Strict = False,
+) -> None:
+    """Check this bundled result."""
+    from theorycheck.language.elaborate import read
+    from theorycheck.language.scope import Scope
+    from theorycheck.language.terms import rational
+
+    size = None
+    if eps is not None and ((size := rational(read(eps, Scope()))) is None or size < 0):
+        raise InputError(f"--eps must be a rational number, at least 0, not {eps!r}")
+    items = [casebook.find(context.info_name or "")]
+    _report(items, as_json, strict, seed=seed, timeout=timeout, jobs=jobs, digits=digits, data=data, eps=size)
+
+
+def listing(as_json: Json = False) -> None:
+    """Name the bundled results. Each id is a command."""
+    books = casebook.casebooks()
+    if as_json:
+        rows = [{"id": id, "title": title, "casebook": b.name} for b in books for id, (title, _) in b.results.items()]
+        print(json.dumps({"format": 1, "results": rows}))
+    for book in () if as_json else books:
+        print(book.title)
+        for id, (title, _) in book.results.items():
+            print(f"  {id:<{max(map(len, book.results))}}  {title}")
+
+
+def verify(file: Annotated[str, typer.Argument(metavar="RESULTS.json")], as_json: Json = False) -> None:
+    """Recheck saved --json output with the kernel alone."""
+    from theorycheck.render.terminal import plain
+    from theorycheck.runner import saved
+    from theorycheck.runner.result import FORMAT, walk
+
+    results = saved.restore(file)
+    faults = [saved.verify(entry) for entry in results]
+    if as_json:
+        pairs = zip(results, faults, strict=True)
+        rows = [{"id": r.id, "verdict": r.verdict, "verified": not found, "faults": found} for r, found in pairs]
+        print(json.dumps({"format": FORMAT, "results": rows}))
+    elif any(faults):
+        print("\n".join(plain(f"FAILED  {fault}") for found in faults for fault in found))
+    else:
+        verdicts = [member.verdict for entry in results for member in walk(entry)]
+        open_ = sum(verdict in ("supported", "unknown") for verdict in verdicts)
+        print(f"verified: {len(verdicts) - open_} rechecked, {open_} supported or unknown with nothing to recheck")
+    raise typer.Exit(int(any(faults)))

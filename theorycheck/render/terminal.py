@@ -1,0 +1,169 @@
+"""Results on a terminal, verdict first. Everything is printed as `Text`, so nothing a user wrote is read as markup."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+from theorycheck.runner.result import VERDICTS, Result
+
+_COLOURS = dict(zip(VERDICTS, ("red", "red", "yellow", "yellow", "cyan", "green"), strict=True))
+_FAILED = ("refuted", "undefined")
+SHORT_PROOF = 14
+
+
+def plain(text: object) -> str:
+    """On one line, without the characters that steer a terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", str(text))
+
+
+def _line(indent: int, text: str, label: str = "") -> Text:
+    return Text.assemble(" " * indent, (f"{label:<10}" if label else "", "dim"), plain(text))
+
+
+def _headline(result: Result, indent: int, words: str) -> Text:
+    verdict = (f"{result.verdict:<10}", f"bold {_COLOURS[result.verdict]}")
+    return Text.assemble(" " * indent, verdict, (plain(result.id), "bold"), f"  {plain(words)}" if words else "")
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, Mapping) and "curvature" in value:
+        points = "; ".join(f"at {_value(p['x'])}: {p['value']}, {_value(p['gradient'])}" for p in value["points"])
+        return f"a function with curvature in {_value(value['curvature'])} (value, gradient {points})"
+    if isinstance(value, list):
+        flat = len(value) > 8 and all(member == value[0] for member in value)
+        return f"[{_value(value[0])}, … {len(value)} times]" if flat else f"[{', '.join(map(_value, value))}]"
+    return str(value)
+
+
+def _point(values: Mapping[str, Any], dimension: int | None = None) -> str:
+    shown = [f"{name} = {_value(value)}" for name, value in values.items()]
+    return ", ".join([*[f"d = {dimension}"] * bool(dimension and "d" not in values), *shown])
+
+
+def _failure(result: Result, indent: int) -> Iterator[Text]:
+    if result.witness or result.dimension:
+        yield _line(indent, _point(result.witness or {}, result.dimension), "at")
+    for k, side in enumerate(result.sides):
+        value = side["value"]
+        told = "has no value" if value == "no value" else f"≈ {value[1:]}" if value[0] == "≈" else f"= {value}"
+        yield _line(indent, f"{side['term']} {told}", " " if k else "there")
+    if result.reason and result.verdict != "proved":
+        yield _line(indent, result.reason, "why")
+
+
+def _grounds(result: Result) -> Iterator[Text]:
+    for k, line in enumerate(result.derivation if len(result.derivation) <= SHORT_PROOF else ()):
+        reason = f"   ({line['reason']})" if line.get("reason") else ""
+        yield _line(2, "  " * line["depth"] + line["text"], " " if k else "proof").append(plain(reason), "dim")
+    if len(result.derivation) > SHORT_PROOF:
+        yield _line(2, f"{len(result.derivation)} lines, checked by the kernel; --json has them", "proof")
+    if result.trusts:
+        yield _line(2, ", ".join(result.trusts), "cites")
+    instance = (result.instance or {}).get("values") or (result.evidence or {}).get("instance")
+    if result.verdict == "proved" and instance:
+        yield _line(2, _point(instance), "instance")
+    elif _unmet(result):
+        yield _line(2, "no instance that meets the assumptions was found", "warning")
+    if result.cases:
+        yield _line(2, _tally(result.cases, result.slack), "searched")
+
+
+def _unmet(result: Result) -> bool:
+    shown = result.instance is not None or (result.evidence or {}).get("instance")
+    return result.verdict == "proved" and not shown and bool((result.claim or {}).get("assume"))
+
+
+def _tally(cases: int, slack: float | None) -> str:
+    return f"{cases:,} case{'s' * (cases != 1)}" + ("" if slack is None else f", smallest slack {slack:.3g}")
+
+
+def _evidence(evidence: Mapping[str, Any], indent: int, table: bool) -> Iterator[Text]:
+    if evidence["cases"]:
+        count = len(evidence["violations"])
+        seen = f"{count or 'no'} violation{'s' * (count != 1)}"
+        yield _line(indent, f"{_tally(evidence['cases'], evidence['slack'])}, {seen}", "numerics")
+    rows = [row for row in (evidence["columns"], *evidence["rows"]) if row and table]
+    widths = [max(len(row[k]) for row in rows if k < len(row)) for k in range(max(map(len, rows), default=0))]
+    for row in rows:
+        yield _line(indent, "  ".join(map(str.ljust, row, widths)).rstrip(), " ")
+    yield from (_line(indent, text, " ") for text in (*evidence["violations"][:2], *evidence["notes"]))
+
+
+def _members(result: Result) -> Iterator[Text]:
+    broken = next((step for step in result.steps if step.verdict in _FAILED), None)
+    for group in ("parts", "steps", "readings", "repairs"):
+        members: list[Result] = getattr(result, group)
+        if members:
+            first = f": {broken.id} is the first that breaks" if broken and group == "steps" else ""
+            yield Text(f"  {group}{plain(first)}", "dim")
+        for member in members:
+            number = f"({member.equation}) " if member.equation is not None else ""
+            suggested = member.id.endswith(".repair") and member.claim is not None
+            words = f"{member.title}: {member.claim['show']}" if suggested and member.claim else member.title
+            yield _headline(member, 4, number + (words or member.statement))
+            if member.verdict not in ("proved", "supported") and (member.link is None or member.sides != result.sides):
+                yield from _failure(member, 14)
+            yield from (_headline(inner, 6, inner.title) for inner in (*member.parts, *member.repairs))
+            if member.evidence and group == "parts":
+                yield from _evidence(member.evidence, 14, table=True)
+
+
+def detailed(result: Result) -> Iterator[Text]:
+    yield _headline(result, 0, result.title)
+    for key, lines in (result.claim or {}).items():
+        if lines:
+            yield _line(2, lines if isinstance(lines, str) else "; ".join(lines), key)
+    yield from _failure(result, 2)
+    yield from _grounds(result)
+    if result.uses:
+        yield _line(2, ", ".join(result.uses), "uses")
+    if result.note:
+        yield _line(2, result.note, "note")
+    yield from _members(result)
+    if result.evidence:
+        yield from _evidence(result.evidence, 2, table=True)
+
+
+def brief(result: Result) -> Iterator[Text]:
+    yield _headline(result, 0, result.title or (result.claim or {}).get("show", ""))
+    if result.verdict != "proved":
+        yield from _failure(result, 10)
+    if _unmet(result):
+        yield _line(10, "no instance that meets the assumptions was found", "warning")
+    for label, members in (("part", result.parts), ("step", result.steps)):
+        for member in [m for m in members if m.verdict in _FAILED][:1]:
+            yield _line(10, f"{member.id} is {member.verdict}: {member.title or member.statement}", label)
+    for repair in result.repairs:
+        yield _line(10, f"{repair.verdict} {repair.title}", "repair")
+
+
+def show(results: Sequence[Result]) -> None:
+    console = Console(soft_wrap=True, highlight=False)
+    for result in results:
+        console.print(Text("\n").join(detailed(result) if len(results) == 1 else brief(result)))
+    if len(results) > 1:
+        counts = Counter(result.verdict for result in results)
+        console.print(Text("\n" + ", ".join(f"{counts[v]} {v}" for v in reversed(VERDICTS) if counts[v])))
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[int, int, str], None]]:
+    """One line on standard error, if that is a terminal. It starts no thread, since workers are forked."""
+    console = Console(stderr=True)
+
+    def write(text: str) -> None:
+        if sys.stderr.isatty():
+            print(f"\r{text[: console.width - 1]:<{console.width - 1}}\r", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield lambda done, total, names: write(f"{done}/{total} checking {plain(names)}")
+    finally:
+        write("")

@@ -1,0 +1,226 @@
+"""From a claim to its verdict. Only a witness or an argument that the kernel has accepted gives a firm one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from theorycheck import provers
+from theorycheck.errors import InputError
+from theorycheck.kernel.witness import Witness
+from theorycheck.language import terms as T
+from theorycheck.language.claim import Claim, Statement
+from theorycheck.language.elaborate import read
+from theorycheck.language.scope import Scope
+from theorycheck.language.terms import Term
+from theorycheck.language.types import MATRIX, VECTOR
+from theorycheck.runner.repairs import nearby
+from theorycheck.runner.result import VERDICTS, Result, statement_text, written
+from theorycheck.runner.sides import sides
+from theorycheck.search import memory
+from theorycheck.search.hunt import Hunt, is_asymptotic
+from theorycheck.search.limits import looks_true
+
+_CARRIED = ("reason", "witness", "dimension", "sides", "instance", "cases", "slack")
+
+
+class Case:
+    """One statement, and what has been established about it so far."""
+
+    def __init__(self, claim: Claim, statement: Statement, seed: int | None, effort: int) -> None:
+        self.claim, self.statement, self.effort, self.remembers = claim, statement, effort, seed is None
+        self.hunt = Hunt(statement, seed or 0)
+        self.finds = self.hunt.finds
+        self.attempts: dict[str, Any] = {}  # by the verdict of their argument
+        self.stuck: str | None = None
+        self.asymptotic = is_asymptotic(T.conj(statement.conclusion, *statement.premises))
+        self.plausible: bool | None = None
+        self.offered: list[dict[str, Term]] | None = None
+        self.searched = False
+
+    @property
+    def settled(self) -> bool:
+        return bool(self.finds.refuted or self.attempts.keys() & {"proved", "vacuous", "refuted"})
+
+    @property
+    def undefined(self) -> bool:
+        return bool(self.finds.undefined or "undefined" in self.attempts)
+
+    def _keep(self, attempt: Any) -> None:
+        self.stuck = attempt.stuck or self.stuck
+        if attempt.argument is not None:
+            self.attempts.setdefault(attempt.argument.verdict, attempt)
+
+    def search(self, thorough: bool) -> None:
+        if self.remembers and not thorough and (known := memory.recall(self.statement)):
+            self.hunt.examine(known)
+        if not self.settled or (thorough and self.effort > 1 and not self.finds.refuted):
+            self.hunt.run(self.effort if thorough else 0)
+        if self.remembers and self.finds.refuted:
+            memory.remember(self.statement, self.finds.refuted)
+        self.searched = True
+
+    def prove(self, thorough: bool) -> None:
+        if not self.settled and not self.undefined:
+            self._keep(provers.prove(self.claim, self.statement, thorough))
+
+    def cross_check(self) -> None:
+        """A script that proves a refuted claim would show a fault in the kernel."""
+        if (self.claim.proof or self.effort > 1) and not self.attempts and (self.finds.refuted or self.undefined):
+            self._keep(provers.prove(self.claim, self.statement, False))
+
+    def contradict(self) -> None:
+        if not self.finds.instance and not self.attempts.keys() & {"vacuous", "refuted", "undefined"}:
+            self._keep(provers.contradict(self.statement))
+            if "proved" in self.attempts and "vacuous" not in self.attempts and self.hunt.effort == 0:
+                self.hunt.run(1)
+
+    def disprove(self) -> None:
+        """Refute by argument what evaluation cannot decide."""
+        suspects = self.finds.suspects
+        if self.settled or not (self.asymptotic or suspects or self.finds.looks_false or self.hunt.slow):
+            return
+        if self.asymptotic:
+            looks = [looks_true(self.statement, point) for point in suspects[:12]]
+            self.plausible = False if False in looks else True if looks and all(looks) else None
+            suspects = [point for point, look in zip(suspects, looks, strict=False) if look is False] + suspects
+        values = list({repr(point): self._terms(point) for point in suspects}.values())[:12]
+        if values != self.offered:
+            self.offered = values
+            self._keep(provers.disprove(self.statement, values))
+
+    def _terms(self, point: Witness) -> dict[str, Term]:
+        found = {}
+        for variable in self.statement.variables:
+            with suppress(InputError):
+                if isinstance(given := point.values[variable.name], str):
+                    found[variable.name] = read(given, Scope())
+        return found
+
+    def result(self) -> Result:
+        result = self._verdict()
+        failed = self.finds.refuted or self.undefined or "refuted" in self.attempts
+        if "proved" in self.attempts and failed:
+            result = Result("", "unknown", conflict="the claim has both a proof and a counterexample")
+        elif "vacuous" in self.attempts and (self.finds.instance or failed):
+            result = Result("", "unknown", conflict="the assumptions have both an instance and a contradiction")
+        if self.finds.instance and result.verdict in ("proved", "supported"):
+            result.instance = vars(self.finds.instance).copy()
+        return result
+
+    def _verdict(self) -> Result:
+        for verdict in ("refuted", "undefined", "vacuous", "proved"):
+            if witness := getattr(self.finds, verdict, None):
+                return self._witnessed(verdict, witness)
+            if attempt := self.attempts.get(verdict):
+                argument = attempt.argument
+                result = Result("", verdict, derivation=list(attempt.lines), trusts=list(argument.trusts))
+                result.certificate, result.dimension = argument.to_json(), argument.dimension
+                if verdict in ("refuted", "undefined"):
+                    result.witness = {name: str(value) for name, value in argument.values.items()}
+                result.reason = "the assumptions contradict each other" * (verdict == "vacuous")
+                return result
+        doubt = self._doubt()
+        stuck = f"no proof of the line: {self.stuck}" if self.stuck else "no proof was found"
+        cases = len(self.finds.suspects[:12]) if self.asymptotic else self.finds.cases
+        result = Result("", "unknown" if doubt else "supported", cases=cases, slack=self.finds.slack)
+        result.reason = f"{stuck}, and {doubt}" if doubt else stuck
+        return result
+
+    def _witnessed(self, verdict: str, witness: Witness) -> Result:
+        result = Result("", verdict, witness=dict(witness.values), sides=sides(self.statement, witness))
+        terms = (s for t in self.hunt.terms for s in T.subterms(t))
+        spatial = witness.dimension > 1 or any(s.type in (VECTOR, MATRIX) or s == T.DIM for s in terms)
+        result.dimension = witness.dimension if spatial else None
+        result.reason = self.hunt.examined[repr(witness)].reason * (verdict == "undefined")
+        return result
+
+    def _doubt(self) -> str:
+        if not self.searched:
+            return "the search did not finish"
+        if self.finds.looks_false or self.plausible is False:
+            return LOOKS_FALSE
+        if not self.finds.instance:
+            return "the search found no point that certainly meets the assumptions"
+        if not (self.plausible if self.asymptotic else self.finds.cases):
+            return "the conclusion cannot be evaluated numerically"
+        return ""
+
+
+LOOKS_FALSE = "it looks false in numbers that the kernel could not confirm"
+_STAGES: tuple[Callable[[Case], None], ...] = (
+    lambda case: case.search(thorough=False),
+    lambda case: case.prove(thorough=False),
+    Case.contradict,
+    Case.disprove,
+    lambda case: case.search(thorough=True),
+    Case.disprove,
+    lambda case: case.prove(thorough=True),
+    lambda case: case.contradict() if "proved" in case.attempts and case.hunt.effort else None,
+    Case.cross_check,
+)
+
+
+def judge(claim: Claim, seed: int | None, effort: int = 1, repair: bool = True) -> Iterator[Result]:
+    """Ever better results, each of which stands if the work is cut short."""
+    cases = [Case(claim, link, seed, effort) for link in claim.statement.links]
+    shown: list[Result] = [case.result() for case in cases]
+    for stage in _STAGES:
+        for k, case in enumerate(cases):
+            before = _state(case)
+            stage(case)
+            # A proof stands only once the assumptions have an instance, or have been tried for a contradiction.
+            waiting = stage in (_STAGES[1], _STAGES[6]) and "proved" in case.attempts and not case.finds.instance
+            if (_state(case) != before or (shown[k].verdict != "proved" and "proved" in case.attempts)) and not waiting:
+                shown[k] = case.result()
+                yield _whole(claim, shown)
+    result = _whole(claim, shown)
+    yield result
+    broken = [case for case in cases if case.finds.refuted or case.finds.undefined]
+    if repair and len(broken) == 1 and not result.conflict and (mended := _repair(claim, broken[0], cases)):
+        yield replace(result, repairs=[mended])
+
+
+def _state(case: Case) -> str:
+    return repr((case.finds, list(case.attempts), case.stuck, case.plausible, case.searched))
+
+
+def _whole(claim: Claim, links: list[Result]) -> Result:
+    text = written(claim)
+    if len(links) == 1:
+        return replace(links[0], id=claim.id, claim=text, statement=statement_text(text))
+    steps = [
+        replace(result, id=f"{claim.id}.{k}", link=k, statement=str(link.conclusion))
+        for k, (result, link) in enumerate(zip(links, claim.statement.links, strict=True), 1)
+    ]
+    weakest = min(steps, key=lambda step: VERDICTS.index(step.verdict))
+    carried = {key: getattr(weakest, key) for key in _CARRIED}
+    trusts = sorted({name for step in steps if step.verdict == weakest.verdict for name in step.trusts})
+    return Result(
+        claim.id, weakest.verdict, "", statement_text(text), claim=text, steps=steps, trusts=trusts, **carried
+    )
+
+
+def _repair(claim: Claim, broken: Case, cases: list[Case]) -> Result | None:
+    """The first nearby statement that survives a search and is proved."""
+    known = [broken.finds.refuted or broken.finds.undefined]
+    searches, proofs = 5, 2
+    for change, candidate in nearby(claim, cases.index(broken), not broken.finds.refuted):
+        links = [Case(candidate, link, 0, 1) for link in candidate.statement.links]
+        if any(case.hunt.examine(w) in ("refuted", "undefined") for case in links for w in known if w):
+            continue
+        for case in links:
+            case.search(thorough=False)
+        searches -= 1
+        known += [case.finds.refuted or case.finds.undefined for case in links]
+        if all(case.finds.instance and not case.finds.refuted and not case.undefined for case in links):
+            proofs -= 1
+            for case in links:
+                case.prove(thorough=False)
+            if (result := _whole(candidate, [case.result() for case in links])).verdict == "proved":
+                return replace(result, title=change)
+        if not searches or not proofs:
+            break
+    return None

@@ -1,0 +1,81 @@
+"""A verdict with all that it carries."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any
+
+from theorycheck.runner.casebook import GROUPS
+
+if TYPE_CHECKING:
+    from theorycheck.language.claim import Claim
+
+FORMAT = 1
+VERDICTS = ("refuted", "undefined", "vacuous", "unknown", "supported", "proved")  # from worst to best
+
+
+def worst(verdicts: Iterable[str]) -> str:
+    return min(verdicts, key=VERDICTS.index)
+
+
+@dataclass
+class Result:
+    """The fields are the keys of the saved format, which `docs/commands.md` describes."""
+
+    id: str
+    verdict: str
+    title: str = ""
+    statement: str = ""
+    seconds: float = 0.0
+    reason: str = ""
+    claim: dict[str, Any] | None = None
+    witness: dict[str, Any] | None = None
+    dimension: int | None = None
+    sides: list[dict[str, str]] = field(default_factory=list)
+    instance: dict[str, Any] | None = None
+    cases: int = 0
+    slack: float | None = None
+    derivation: list[dict[str, Any]] = field(default_factory=list)
+    trusts: list[str] = field(default_factory=list)
+    evidence: dict[str, Any] | None = None
+    equation: int | None = None
+    link: int | None = None
+    uses: list[str] = field(default_factory=list)
+    note: str = ""
+    conflict: str = ""
+    parts: list[Result] = field(default_factory=list)
+    steps: list[Result] = field(default_factory=list)
+    readings: list[Result] = field(default_factory=list)
+    repairs: list[Result] = field(default_factory=list)
+    certificate: dict[str, Any] | None = field(default=None, repr=False)
+
+    def to_json(self) -> dict[str, Any]:
+        """Empty fields are left out, but for `steps`."""
+        values = {f.name: getattr(self, f.name) for f in fields(self)}
+        values |= {group: [member.to_json() for member in values[group]] for group in GROUPS}
+        return {key: value for key, value in values.items() if value not in (None, "", []) or key == "steps"}
+
+
+def walk(result: Result, groups: tuple[str, ...] = GROUPS) -> Iterator[Result]:
+    yield result
+    for group in groups:
+        for member in getattr(result, group):
+            yield from walk(member, groups)
+
+
+def written(claim: Claim) -> dict[str, Any]:
+    """The part of a claim that fixes its meaning, as a claim file has it."""
+    let = claim.let if claim.let is not None else claim.with_real_names().let
+    lines = {"let": list(let or ()), "define": list(claim.define), "assume": list(claim.assume)}
+    return {**lines, **({} if claim.as_ is None else {"as": claim.as_}), "show": claim.show}
+
+
+def statement_text(claim: dict[str, Any] | None, parts: Iterable[Result] = ()) -> str:
+    """One line for the claim, and one for each part."""
+    lines = [part.statement or part.title for part in parts]
+    if claim is not None:
+        clauses = [f"{key} {'; '.join(claim[key])}" for key in ("let", "define", "assume") if claim[key]]
+        clauses.append(f"show {claim['show']}" + (f" as {claim['as']}" if "as" in claim else ""))
+        lines.insert(0, " ".join(". ".join(clauses).split()))
+    return "\n".join(lines)

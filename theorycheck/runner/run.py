@@ -1,0 +1,149 @@
+"""Check claims and findings: each claim and each numeric checker is one job."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from fractions import Fraction
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from theorycheck.errors import InputError
+from theorycheck.language.claim import Claim
+from theorycheck.runner import workers
+from theorycheck.runner.casebook import GROUPS, Evidence, Finding, Trial
+from theorycheck.runner.result import Result, statement_text, walk, worst, written
+from theorycheck.runner.workers import Job
+
+CLAIM_TIMEOUT, FINDING_TIMEOUT = 30.0, 300.0
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int | None = None
+    timeout: float | None = None
+    jobs: int | None = None
+    digits: int = 50
+    effort: int = 1
+    data: str | None = None
+    eps: Fraction | None = None
+
+    def __post_init__(self) -> None:
+        if self.timeout is not None and not self.timeout > 0:
+            raise InputError("the timeout must be a positive number of seconds")
+        if self.jobs is not None and self.jobs < 1:
+            raise InputError("the number of jobs must be at least 1")
+        if not 1 <= self.digits <= 10_000:
+            raise InputError("the number of digits must be from 1 to 10,000")
+
+
+def check(claim: Claim | Finding | str, *, seed: int | None = None, timeout: float | None = None) -> Result:
+    """The verdict on a claim. A string is a statement about reals. `timeout` is in seconds, for each claim."""
+    if not isinstance(claim, Claim | Finding | str):
+        raise TypeError(f"check takes a Claim, a Finding or a string, not {type(claim).__name__}")
+    [result], interrupted = run([Claim(claim) if isinstance(claim, str) else claim], Settings(seed, timeout))
+    if interrupted:
+        raise KeyboardInterrupt
+    for member in walk(result):
+        if member.conflict:
+            raise RuntimeError(f"internal error in {member.id}: {member.conflict}")
+    return result
+
+
+def run(
+    items: Sequence[Claim | Finding], settings: Settings, progress: Callable[[int, int, str], None] = lambda *_: None
+) -> tuple[list[Result], bool]:
+    """One result for each item, and whether Ctrl-C cut the run short."""
+    jobs: list[Job] = []
+    plans = [_plan(_finding(item), settings, jobs, isinstance(item, Claim)) for item in items]
+    interrupted = False
+    try:
+        workers.run(jobs, settings.jobs or workers.cores(), _prepare, progress)
+    except KeyboardInterrupt:
+        interrupted = True
+    for job in jobs:
+        if job.error:
+            raise job.error
+    return [plan() for plan in plans], interrupted
+
+
+def _finding(item: Claim | Finding) -> Finding:
+    if isinstance(item, Finding):
+        return item
+    return Finding(item.id, item.title, item, note=item.note, uses=[used.id for used in item.uses])
+
+
+def _prepare() -> None:
+    import_module("theorycheck.runner.judge")
+
+
+def _judge(claim: Claim, settings: Settings, repair: bool) -> Iterator[Result]:
+    from theorycheck.runner.judge import judge
+
+    return judge(claim, settings.seed, settings.effort, repair)
+
+
+def _try(checker: Callable[[Trial], Evidence], trial: Trial) -> Iterator[dict[str, Any]]:
+    evidence = checker(trial)
+    slack = None if evidence.slack is None or not math.isfinite(evidence.slack) else float(evidence.slack)
+    instance = None if evidence.instance is None else dict(evidence.instance)
+    rows = [[str(cell) for cell in row] for row in evidence.rows]
+    plain = replace(evidence, cases=int(evidence.cases), slack=slack, instance=instance, rows=rows)
+    yield json.loads(json.dumps(asdict(plain), default=str))
+
+
+def _plan(finding: Finding, settings: Settings, jobs: list[Job], own: bool = False) -> Callable[[], Result]:
+    """Add the finding's jobs. What is returned puts its result together once they have run."""
+    timeout = settings.timeout or (CLAIM_TIMEOUT if own else FINDING_TIMEOUT)
+    claim, judged, tried = finding.claim, None, None
+    if claim is not None:
+        claim.statement  # noqa: B018  (bad input is reported before any work)
+        jobs.append(judged := Job(finding.id, partial(_judge, claim, settings, own), timeout))
+    if finding.checker is not None:
+        s = settings
+        trial = Trial(claim, seed=s.seed or 0, digits=s.digits, effort=s.effort, data=s.data, eps=s.eps)
+        jobs.append(tried := Job(finding.id, partial(_try, finding.checker, trial), timeout))
+    members = {group: [_plan(member, settings, jobs) for member in getattr(finding, group)] for group in GROUPS}
+
+    def result() -> Result:
+        found = _outcome(finding, judged)
+        for group, plans in members.items():
+            setattr(found, group, [*getattr(found, group), *(plan() for plan in plans)])
+        if finding.parts:
+            found.verdict = worst(r.verdict for r in [*found.parts, *[found] * (claim is not None)])
+        if tried is not None:
+            _weigh(found, tried, own_verdict=not finding.parts)
+        found.statement = statement_text(found.claim, found.parts)
+        nested = sum(member.seconds for group in GROUPS for member in getattr(found, group))
+        found.seconds = round(nested + sum(job.seconds for job in (judged, tried) if job), 3)
+        return found
+
+    return result
+
+
+def _outcome(finding: Finding, job: Job | None) -> Result:
+    result = Result(finding.id, "unknown", reason="" if finding.parts else "it has no formal statement")
+    if job is not None and finding.claim is not None:
+        result = job.report or Result(finding.id, "unknown", claim=written(finding.claim))
+        if job.fault and result.verdict in ("supported", "unknown"):
+            result.reason = job.fault
+            result.verdict = result.verdict if job.fault.startswith("out of time") or result.steps else "unknown"
+    for step in result.steps:
+        step.id = f"{finding.id}.{step.link}"
+    described = {"title": finding.title, "note": finding.note, "equation": finding.equation, "uses": list(finding.uses)}
+    return replace(result, id=finding.id, **described)  # type: ignore[arg-type]
+
+
+def _weigh(result: Result, job: Job, own_verdict: bool) -> None:
+    """Numeric evidence moves a verdict between `unknown` and `supported`, and nowhere else."""
+    result.evidence = evidence = job.report or {**asdict(Evidence()), "notes": [f"numeric check: {job.fault}"]}
+    if evidence["violations"] and result.verdict == "proved":
+        result.conflict = f"the numeric checker contradicts a proof: {evidence['violations'][0]}"
+    elif own_verdict and result.verdict in ("unknown", "supported"):
+        if evidence["violations"]:
+            result.verdict, result.reason = "unknown", f"the numeric checker saw it fail: {evidence['violations'][0]}"
+        elif evidence["cases"] and "looks false" not in result.reason:
+            result.verdict, result.reason = "supported", result.reason.partition(", and the ")[0]

@@ -1,0 +1,128 @@
+"""Saved results, and their rechecking by the kernel alone."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields, replace
+from typing import Any
+
+from theorycheck.errors import InputError
+from theorycheck.kernel.argument import recheck
+from theorycheck.kernel.theorem import Rejected
+from theorycheck.kernel.witness import Witness, examine
+from theorycheck.language.claim import Statement
+from theorycheck.runner.casebook import GROUPS
+from theorycheck.runner.files import claim_from, read_text
+from theorycheck.runner.result import FORMAT, VERDICTS, Result, statement_text, worst, written
+from theorycheck.runner.sides import sides
+
+_OPEN = ("supported", "unknown")
+
+
+def restore(source: str | os.PathLike[str] | Mapping[str, Any] | Result) -> list[Result]:
+    """The results in a file or an object of the saved format."""
+    if isinstance(source, Result):
+        return [source]
+    place = "the results" if isinstance(source, Mapping) else os.fspath(source)
+    try:
+        data = source if isinstance(source, Mapping) else json.loads(read_text(source))
+        if not isinstance(data, Mapping) or not isinstance(data.get("results"), list):
+            raise InputError(f"{place}: this is not the --json output of a check")
+        if data.get("format") != FORMAT:
+            raise InputError(f"{place}: the format is {data.get('format')!r}, and this version reads {FORMAT}")
+        return [_result(entry, place) for entry in data["results"]]
+    except json.JSONDecodeError as error:
+        raise InputError(f"{place}:{error.lineno}:{error.colno}: this is not JSON: {error.msg}") from None
+    except RecursionError:
+        raise InputError(f"{place}: the results nest too deeply") from None
+
+
+def _result(entry: Any, place: str) -> Result:
+    named = isinstance(entry, Mapping) and all(isinstance(entry.get(key), str) for key in ("id", "verdict"))
+    if not named or not all(isinstance(entry.get(group, []), list) for group in GROUPS):
+        raise InputError(f"{place}: each result needs an id and a verdict, and has its members in lists")
+    values = {f.name: entry[f.name] for f in fields(Result) if f.name in entry}
+    return Result(**values | {group: [_result(member, place) for member in entry.get(group, [])] for group in GROUPS})
+
+
+def verify(source: str | os.PathLike[str] | Mapping[str, Any] | Result) -> list[str]:
+    """Recheck a saved file, its parsed JSON, or one result. Returns a line for each fault: none if all is well."""
+    return [fault for result in restore(source) for fault in _faults(result)]
+
+
+def _faults(result: Result) -> Iterator[str]:
+    try:
+        _confirm(result)
+    except (Rejected, InputError) as error:
+        yield f"{result.id}: {error}"
+    except (TypeError, KeyError, AttributeError, ValueError, RecursionError) as error:
+        yield f"{result.id}: the result is malformed ({type(error).__name__}: {error})"
+    chained = result.claim is not None
+    for group in GROUPS:
+        for member in getattr(result, group):
+            if not (chained and group == "steps" and member.link is not None):
+                yield from _faults(member)
+
+
+def _confirm(result: Result) -> None:
+    if result.conflict or result.verdict not in VERDICTS:
+        raise Rejected(result.conflict or f"there is no verdict {result.verdict!r}")
+    if result.statement != statement_text(result.claim, result.parts):
+        raise Rejected("the statement is not that of the claim and its parts")
+    own: Sequence[str] = ("proved",) if result.parts else _OPEN
+    if result.claim is not None:
+        claim = claim_from(result.claim)
+        if written(claim) != result.claim:
+            raise Rejected("the claim is not in the saved form")
+        own = _claimed(claim.statement, result)
+    elif result.witness is not None or result.certificate is not None:
+        raise Rejected("there is a witness or a certificate, but no claim")
+    possible = {worst([verdict, *(part.verdict for part in result.parts)]) for verdict in own}
+    if result.verdict not in possible:
+        raise Rejected(f"the verdict is {result.verdict}, but what it carries gives {' or '.join(sorted(possible))}")
+
+
+def _claimed(statement: Statement, result: Result) -> Sequence[str]:
+    """The verdicts that the claim may have, given what the result carries."""
+    links, steps = statement.links, [step for step in result.steps if step.link is not None]
+    if (len(links) == 1 and not steps) or (not steps and result.witness is None and result.certificate is None):
+        return _established(statement, result)
+    if [(step.link, step.statement) for step in steps] != [(k, str(s.conclusion)) for k, s in enumerate(links, 1)]:
+        raise Rejected("the steps are not the links of the chain")
+    for link, step in zip(links, steps, strict=True):
+        if any(getattr(step, group) for group in GROUPS) or step.verdict not in _established(link, step):
+            raise Rejected(f"what step {step.link} carries does not give the verdict {step.verdict}")
+    verdict = worst(step.verdict for step in steps)
+    weakest = [step for step in steps if step.verdict == verdict]
+    trusts = sorted({name for step in weakest for name in step.trusts})
+    shown = replace(weakest[0], trusts=trusts, certificate=None)
+    for key in ("witness", "dimension", "sides", "instance", "trusts", "certificate"):
+        if getattr(result, key) != getattr(shown, key):
+            raise Rejected(f"`{key}` differs from that of the worst step")
+    return _OPEN if verdict in _OPEN else (verdict,)
+
+
+def _established(statement: Statement, result: Result) -> Sequence[str]:
+    if result.instance is not None:
+        outcome = examine(statement, Witness(**result.instance))
+        if outcome.status not in ("holds", "allowed"):
+            raise Rejected(f"at the instance, {outcome.reason}")
+    if result.certificate is not None:
+        argument = recheck(statement, result.certificate)
+        values = {name: str(value) for name, value in argument.values.items()}
+        if (result.witness or {}) != values or result.dimension != argument.dimension:
+            raise Rejected("the witness is not the one in the certificate")
+        if result.trusts != list(argument.trusts):
+            raise Rejected("the list of trusted facts is not the certificate's")
+        return (argument.verdict,)
+    if result.witness is None:
+        return _OPEN
+    witness = Witness(result.witness, 1 if result.dimension is None else result.dimension)
+    outcome = examine(statement, witness)
+    if outcome.status not in ("refuted", "undefined"):
+        raise Rejected(f"at the witness, {outcome.reason}")
+    if result.sides != sides(statement, witness):
+        raise Rejected("the sides are not those at the witness")
+    return (outcome.status,)
