@@ -107,10 +107,10 @@ def test_rests_at_zero(p, start):
 
 def test_at_the_critical_radius():
     instance = Instance(TWO, 1, "exp")
-    path = flow(instance, [60, 90, 10**6])
+    path = flow(instance, [470, 500, 10**6])
     assert instance.regime == "critical" and minimiser(instance) is None
     assert math.log(path.rho[1] / path.rho[0]) / 30 == pytest.approx(1 / 3, abs=1e-6)
-    assert path.outcome != Outcome.REACHED and np.isnan(path.w[2]).all()
+    assert path.outcome == Outcome.OVERFLOW and np.isnan(path.w[2]).all()
 
 
 def test_one_outlier_keeps_its_weight():

@@ -46,15 +46,25 @@ def tableau(stages: int, bits: int | None = None) -> Tableau:
     return Tableau(finish(points), finish(barycentric), finish(derivative[:, 1:]))
 
 
+def _balance(matrices: Array) -> Array:
+    """Row scales that keep a very stiff coordinate from being the pivot for a slow one, and swamping it."""
+    return 1 / np.sqrt(np.maximum(np.abs(np.einsum("...ii->...i", matrices)), 1e4))[..., None]
+
+
 def solve_each(matrices: Array, right: Array) -> Array:
-    """Batched linear solves; NaN for a matrix that is singular."""
+    """Batched linear solves; NaN for a matrix that is singular. The matrices are overwritten."""
+    scales = _balance(matrices)
+    return _solve(np.multiply(matrices, scales, out=matrices), right * scales)
+
+
+def _solve(matrices: Array, right: Array) -> Array:
     try:
         return np.linalg.solve(matrices, right)
     except np.linalg.LinAlgError:
         if len(matrices) == 1:
             return np.full(right.shape, np.nan)
         halves = zip(np.array_split(matrices, 2), np.array_split(right, 2), strict=True)
-        return np.concatenate([solve_each(*half) for half in halves])
+        return np.concatenate([_solve(*half) for half in halves])
 
 
 @lru_cache(maxsize=8)
@@ -110,12 +120,14 @@ class Refiner:
         speed = np.exp(clocks) * h
         floor = 1e-3 * scale.min() / (np.abs(floats(y) + z).max() or 1)
         hessians = rough.linearise((floats(y) + z)[None], floats(clocks)[None], floor)[1]
-        factors, order, _ = dgetrf(_jacobian(hessians, floats([h]))[0])
+        jacobian = _jacobian(hessians, floats([h]))[0]
+        scales = _balance(jacobian)
+        factors, order, _ = dgetrf(jacobian * scales)
         increments, before = to_matrix(z), 0.0
         for iteration in range(60):
             velocity = to_matrix(self.field.velocity(y + to_array(increments), speed, points))
             residual = floats(to_array(velocity - self._derivative * increments))
-            correction = dgetrs(factors, order, residual.ravel())[0].reshape(z.shape)
+            correction = dgetrs(factors, order, residual.ravel() * scales[:, 0])[0].reshape(z.shape)
             size = (np.abs(correction) / scale).max()
             if not size < (0.1 * before if iteration > 1 else np.inf) and not size < 0.03:
                 return None
