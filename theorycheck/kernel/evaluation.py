@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from typing import Any
@@ -64,7 +64,7 @@ def affine_guards(quantifier: Term) -> tuple[Term, ...]:
 
 
 class Point:
-    """Values for the declared names, in dimension `d`. Methods raise `Undefined` or `Unsure` where they cannot answer."""
+    """Values for the declared names, in dimension `d`. Without an answer, methods raise `Undefined` or `Unsure`."""
 
     def __init__(self, d: int, values: Mapping[Term, Any], recursions: Sequence[Recursion] = ()) -> None:
         self.d, self.known, self.steps, self.level = d, dict(values), 0, 0
@@ -218,7 +218,13 @@ class Point:
             return self._every(cases, op == "forall", strict) == (op == "forall")
         if op in ("as", "convex_on") or any(a.type == INFINITY for a in args):
             raise Unsure
-        return self._atom(t, *(self.value(a, bound) for a in args))
+        sides = []
+        for side in args:
+            with suppress(Unsure):  # the other side may certainly have no value
+                sides.append(self.value(side, bound))
+        if len(sides) < len(args):
+            raise Unsure
+        return self._atom(t, *sides)
 
     def _every(self, cases: Iterable[tuple[Term, Bound]], wanted: bool, strict: bool) -> bool:
         faults: list[Exception] = []
@@ -236,7 +242,7 @@ class Point:
 
     def _range(self, t: Term, bound: Bound) -> range:
         """Integers outside it fail the quantifier's condition."""
-        lows, highs = [], []
+        lows, highs = list[int](), list[int]()
         for guard in affine_guards(t):
             left, right = guard.args if guard.op in ("le", "lt") else guard.args[::-1]
             try:

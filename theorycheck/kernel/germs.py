@@ -103,7 +103,7 @@ class Jet:
             return self._piecewise(op, *args)
         if op == "sqrt":
             op, args = "pow", (self, HALF)
-        varying_power = op == "pow" and isinstance(args[1], Jet)
+        varying_power = op == "pow" and isinstance(args[1], Jet | Tail)
         fractional = op == "pow" and not varying_power and not reals.is_whole(args[1])
         if (op == "log" or fractional) and self.sign() < 0:
             raise Undefined("the function has no value beside the point")

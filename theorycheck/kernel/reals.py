@@ -18,7 +18,7 @@ Real = Any  # fmpq, an algebraic number (gr), Form or Interval
 ROUGH = 96  # at this precision irrational numbers are only enclosed, which settles all but ties
 ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 _ALGEBRAIC = gr_real_qqbar_ctx.new(32, 20_000)  # limits on degree and bits
-_FIELD = {
+_FIELD: dict[str, Any] = {
     "add": operator.add,
     "sub": operator.sub,
     "mul": operator.mul,
@@ -169,7 +169,7 @@ def _symbolic(op: str, *args: Real) -> Real:
 
 def _algebraic(op: str, *args: Real) -> Real | None:
     root = op == "pow" and isinstance(args[1], fmpq) and args[1].q <= 12 and abs(args[1].p) <= 64
-    if not (root or op in _FIELD):
+    if not (root or op in _FIELD) or (root and args[1].q > 1 and sign(args[0]) < 0):
         return None
     try:
         x = (_ALGEBRAIC.pow if root else _FIELD[op])(*(a if isinstance(a, gr) else _ALGEBRAIC(a) for a in args))

@@ -110,7 +110,7 @@ def _reading(field: str, entry: int, source: str) -> Iterator[None]:
 
 def _parse(claim: Claim) -> Statement:
     for field in ("let", "define", "assume"):
-        if len(lines := getattr(claim, field) or ()) > MAX_LINES:
+        if len(lines := list(getattr(claim, field) or ())) > MAX_LINES:
             raise ClaimError(f"there are more than the limit of {MAX_LINES} lines", 0, lines[-1], field, len(lines) - 1)
     variables, scope = _declarations(claim)
     approach = None
@@ -246,7 +246,7 @@ def read_assumption(source: str, scope: Scope) -> Term:
 
 def _is_fold_bound(source: str, name: str) -> bool:
     return any(
-        call.children[0] in FOLDS and name in end.scan_values(lambda _: True)
+        call.children[0] in FOLDS and name in end.scan_values(lambda _: True)  # type: ignore[union-attr]
         for call in parse(source).find_data("call")
         for end in call.children[2].children[2:]  # type: ignore[union-attr]
     )

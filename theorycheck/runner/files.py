@@ -96,7 +96,7 @@ def _toml(name: str, text: str) -> list[Claim]:
                 raise ClaimError(f"the id {claim.id!r} is {'used twice' if claim.id.strip() else 'empty'}", field="id")
         except ClaimError as error:
             offset, exact = _offset(text, start, error)
-            cause = error.cause if exact or not error.source else error
+            cause = error.cause if exact or not error.source else str(error)
             raise InputError(f"{name}:{_place(text, offset)}: {cause}") from None
         claims[claim.id] = claim
     return list(claims.values())

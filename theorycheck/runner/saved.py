@@ -43,8 +43,9 @@ def _result(entry: Any, place: str) -> Result:
     named = isinstance(entry, Mapping) and all(isinstance(entry.get(key), str) for key in ("id", "verdict"))
     if not named or not all(isinstance(entry.get(group, []), list) for group in GROUPS):
         raise InputError(f"{place}: each result needs an id and a verdict, and has its members in lists")
-    values = {f.name: entry[f.name] for f in fields(Result) if f.name in entry}
-    return Result(**values | {group: [_result(member, place) for member in entry.get(group, [])] for group in GROUPS})
+    values: dict[str, Any] = {f.name: entry[f.name] for f in fields(Result) if f.name in entry}
+    values |= {group: [_result(member, place) for member in entry.get(group, [])] for group in GROUPS}
+    return Result(**values)
 
 
 def verify(source: str | os.PathLike[str] | Mapping[str, Any] | Result) -> list[str]:

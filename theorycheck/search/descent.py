@@ -27,16 +27,25 @@ def jacobian(space: Space, x: Array, free: Array) -> tuple[Rows, Array]:
 def project(space: Space, x: Array, *, failing: bool = False, free: Array = True, rounds: int = 8) -> Array:
     """Move each point to where the assumptions hold and, with `failing`, the claim does not."""
     x, free = x.copy(), free & ~space.whole & ~space.counts
-    active, held, stuck = np.arange(len(x)), np.zeros((len(x), 0), bool), np.zeros(x.shape, bool)
-    for _ in range(rounds if free.any() and len(x) else 0):
-        rows = space.rows(x[active])
-        m = len(rows.raw) if failing else rows.goal
-        unmet = ~rows.met[:m].all(0) & np.isfinite(rows.raw[:m]).all(0) & (np.abs(x[active]).max(1) < 1e100)
-        active, held = active[unmet], held[unmet]
+    if not (free.any() and len(x) and rounds):
+        return x
+    rows = space.rows(x)
+    m = len(rows.raw) if failing else rows.goal
+    active, held, stuck = np.flatnonzero(~rows.met[:m].all(0)), np.zeros(0, bool), np.zeros(x.shape, bool)
+    least, stalls = np.full(len(x), np.inf), np.zeros(len(x))
+    for _ in range(rounds):
         if not len(active):
             break
         rows, slopes = jacobian(space, x[active], free)
+        m = len(rows.raw) if failing else rows.goal
         raw, tolerance, met = (a[:m, : len(active)].T for a in (rows.raw, rows.tolerance, rows.met))
+        # A point is given up once its distance from the conditions has three times failed to fall.
+        distance = np.where(met, 0, np.abs(raw)).sum(1)
+        stalls[active] += ~(distance < 0.7 * least[active])
+        least[active] = np.fmin(least[active], distance)
+        going = ~met.all(1) & np.isfinite(distance) & (stalls[active] < 3) & (np.abs(x[active]).max(1) < 1e100)
+        held = held[going] if held.shape == met.shape else held
+        active, raw, tolerance, met, slopes = (a[going] for a in (active, raw, tolerance, met, slopes))
         # A strict condition is overshot; one that has just been mended is held, so that corners are reached.
         wanted = np.where(tolerance < 0, np.fmax(0.3 * np.abs(raw), -1e3 * tolerance) + 0.1 * (raw == 0), 0)
         used = ~met | rows.equation[:m] | (held & (tolerance > 0) if held.shape == met.shape else False)

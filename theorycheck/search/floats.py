@@ -8,8 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import reduce
-from math import gamma, inf, pi
+from math import gamma, inf, pi, prod
 from typing import Any
 
 import numpy as np
@@ -84,7 +83,7 @@ OPERATIONS: dict[str, Callable[..., Array]] = {
     "lambda_min": _spectral(lambda a: np.linalg.eigvalsh(a)[..., 0]),
     "lambda_max": _spectral(lambda a: np.linalg.eigvalsh(a)[..., -1]),
 }
-_FOLDS = {"sum": (np.sum, 0), "prod": (np.prod, 1), "maximum": (np.max, -inf), "minimum": (np.min, inf)}
+_FOLDS: dict[str, Any] = {"sum": (np.sum, 0), "prod": (np.prod, 1), "maximum": (np.max, -inf), "minimum": (np.min, inf)}
 _nodes, _weights = np.polynomial.legendre.leggauss(6)
 _PANELS = ((np.arange(16)[:, None] + (_nodes + 1) / 2) / 16).ravel()
 # A change of variable crowds the nodes at both ends, where singularities usually are.
@@ -143,8 +142,9 @@ class Batch:
     def along(self, values: Array) -> Iterator[Array]:
         """A new leading axis."""
         self.axes.append(len(values))
+        self.work += 2 * prod(self.axes) * self.count
         try:
-            if np.prod(self.axes, dtype=float) * self.count * self.d > MAX_CELLS:
+            if prod(self.axes) * self.count * self.d > MAX_CELLS:
                 raise Unsupported
             yield lifted(values, len(self.axes))
         finally:
@@ -188,7 +188,7 @@ class Batch:
             powers = [np.eye(self.d)]
             while len(powers) <= min(np.max(np.nan_to_num(x[1])), 64):
                 powers.append(powers[-1] @ x[0])
-            return reduce(lambda y, k: np.where(lifted(x[1] == k, 2), powers[k], y), range(len(powers)), np.nan)
+            return np.select([lifted(x[1] == k, 2) for k in range(len(powers))], powers, np.nan)
         if op in OPERATIONS:
             return OPERATIONS[op](*x)
         if op in _FOLDS:

@@ -56,6 +56,7 @@ class Hunt:
         self.examined: dict[str, Outcome] = {}
         self.slow = any(s.op == "integral" for t in self.terms for s in T.subterms(t))
         self.effort = self.patience = 0
+        self.deep = True
 
     def run(self, effort: int = 0) -> Finds:
         """Effort 0 is the quick pass."""
@@ -63,19 +64,26 @@ class Hunt:
         self.patience = (10 + 50 * effort) // (3 if self.slow else 1)
         ladder = shapes(self.variables, self.terms, effort > 0)
         with np.errstate(all="ignore"):
+            explicit = [shape for shape in ladder if shape.family == "explicit"]
+            self.deep = False  # large shapes are sampled before any is searched at length
+            if effort and len(explicit) > 4 and self._climb(explicit, self.target):
+                return self.finds
+            self.deep = True
             if not self._climb(ladder, self.target) and not self.finds.undefined:
                 self.patience = max(self.patience, 6)
                 for hazard in self._hazards():
                     if not (self.finds.undefined or self.finds.refuted):
-                        self._climb([s for s in ladder if s.family == "explicit"][: 2 + 2 * effort], hazard)
+                        self._climb(explicit[: 1 + 2 * effort], hazard)
         return self.finds
 
     def _hazards(self) -> list[Term]:
         conditions = [] if is_asymptotic(self.target) else T.conjuncts(meaning.defined(self.target))
-        return conditions[: 6 + 10 * self.effort]
+        # An index out of range needs no aiming: samples hit it.
+        thin = [c for c in conditions if any(s.op in ("ne", "gt", "ge", "differentiable") for s in T.subterms(c))]
+        return list(dict.fromkeys(part for c in thin for part in _factors(c)))[: 4 + 12 * self.effort]
 
     def _climb(self, ladder: list[Shape], target: Term) -> bool:
-        budget, tried = 2e7 + 1.5e8 * self.effort, []
+        budget, tried = 2e7 + 1.5e8 * self.effort, list[Shape]()
         for shape in ladder:
             budget -= self._explore(shape, target)
             if self.finds.refuted:
@@ -121,7 +129,7 @@ class Hunt:
         x = x[np.argsort(_complexity(x), kind="stable")]
         if main:
             self._survey(space, x)
-        if self.finds.refuted or self._harvest(space, x) or space.target == T.TRUE or not space.size:
+        if self.finds.refuted or self._harvest(space, x) or space.target == T.TRUE or not (space.size and self.deep):
             return
         for moved in self._descents(space, x, count, few, main):
             if self._harvest(space, moved):
@@ -130,8 +138,8 @@ class Hunt:
     def _descents(self, space: Space, x: Array, count: int, few: int, main: bool) -> Iterator[Array]:
         best = x[np.argsort(-np.nan_to_num(space.rows(x).excess(), nan=-np.inf), kind="stable")]
         yield project(space, np.vstack([x[: few // 2], best[: few // 2]]), failing=True, rounds=10 if main else 30)
-        if space.shape.family == "explicit":
-            generations = 40 if self.effort else 14 if space.size <= 4 else 6
+        if space.shape.family == "explicit" and (main or self.effort):
+            generations = 40 if self.effort else 14 if space.size <= 2 and space.cost < 200 else 4
             for relative in (True, False)[: 1 + (self.effort > 0 or space.size <= 2)]:
                 evolved = evolve(space, x, self.rng, generations, min(count, 200), relative)
                 best = np.vstack([evolved[:1], best]) if relative else best
@@ -188,6 +196,11 @@ class Hunt:
 
     def _settle(self, space: Space, x: Array, clear: bool) -> None:
         statuses = []
+        for places in (places for places in space.blocks.values() if places.ndim == 1 and len(places) > 2):
+            flat = x.copy()
+            flat[places] = x[places].mean()
+            flat = project(space, space.inside(flat[None]))
+            x = flat[0] if space.rows(flat).failing[0] else x
         for y, texts in rounded(x):
             if space.rows(y[None]).failing[0]:
                 statuses.append(self._examine(space, y, texts, suspect=True))
@@ -196,12 +209,20 @@ class Hunt:
                     break
         if clear and statuses[-1:] == ["holds"]:  # an error of the floats
             return
+        if statuses[-1:] == ["refuted"] and space.size > 12 and len(set(x)) <= 4:  # simple enough
+            return
         with suppress(Unsupported):
             if (neat := simplest(space, x)) is not None:
                 statuses.append(self._examine(space, *neat, suspect=True, better=True))
                 if statuses[-1] == "refuted":
                     self._least_count(space, *neat)
-        if clear and not {"holds", "undefined"} & set(statuses) and _complexity(x[None])[0] < 12 * (space.size + 1):
+        reliable = _complexity(x[None])[0] < (2 if self.slow else 12) * (space.size + 1)
+        if (
+            clear
+            and reliable
+            and not {"holds", "undefined", "refuted"} & set(statuses)
+            and space.rows(x[None]).excess()[0] > 1e-4
+        ):
             self.finds.looks_false = True
 
     def _least_count(self, space: Space, x: Array, texts: list[str]) -> None:
@@ -232,6 +253,15 @@ class Hunt:
         if suspect and status in ("allowed", "unsure") and witness not in finds.suspects:
             finds.suspects.append(witness)
         return status
+
+
+def _factors(condition: Term) -> list[Term]:
+    """A product or power vanishes where a factor does, which is a simple root."""
+    t = condition.args[0] if condition.op == "ne" and condition.args[1] == T.ZERO else T.ZERO
+    if t.op not in ("mul", "div", "pow", "abs", "sqrt", "neg", "norm"):
+        return [condition]
+    factors = [a for a in t.args[: 1 + (t.op == "mul")] if a.free]
+    return [part for a in factors for part in _factors(T.ne(a, T.zero(a.type)))]
 
 
 def _complexity(x: Array) -> Array:

@@ -66,7 +66,7 @@ def _size(batch: Batch, t: Term, bound: Bound) -> Array:
     if t.op in ("mul", "dot", "matmul"):
         return _size(batch, t.args[0], bound) * _size(batch, t.args[1], bound)
     x = np.abs(batch.value(t, bound))
-    return x.sum(tuple(range(-rank(t.type), 0))) + (t.op in ("log", "sin", "cos", "diff", "grad")) * 1e-2
+    return x.sum(tuple(range(-rank(t.type), 0))) + (t.op in ("log", "sin", "cos", "diff", "grad", "sum")) * 1e-2
 
 
 @lru_cache(maxsize=4096)

@@ -40,7 +40,7 @@ def shapes(variables: Sequence[Variable], terms: Sequence[Term], thorough: bool)
         one_sided = any(s.op == "lipschitz" for s in parts) and not any("convex" in s.op for s in parts)
         families = ["data", *["concave data"] * one_sided] * thorough
         small = [shape for shape in found if shape.d <= 3][:9]
-        found = small + [replace(shape, family=family) for shape in small for family in families]
+        found = [replace(shape, family=family) for shape in small for family in families] + small
     return found
 
 

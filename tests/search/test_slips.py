@@ -1,0 +1,53 @@
+"""The search finds thin, far and boundary failures, and gives the smallest witness."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from theorycheck import Claim
+from theorycheck.kernel.witness import examine
+from theorycheck.runner.files import claim_from
+from theorycheck.search.hunt import Hunt, is_asymptotic
+
+
+def slips():
+    for line in (Path(__file__).parent / "slips.txt").read_text(encoding="utf-8").splitlines()[1:]:
+        verdict, *lists = (part.strip() for part in line.split("|"))
+        let, assume, (show,), define = ([s.strip() for s in part.split(";") if s] for part in lists)
+        yield Claim(show, let=let, assume=assume, define=define, expect=verdict, id=show)
+
+
+def labelled(*verdicts):
+    for path in sorted((Path(__file__).parents[1] / "data" / "claims").glob("*.toml")):
+        for claim in map(claim_from, tomllib.loads(path.read_text(encoding="utf-8"))["claim"]):
+            if claim.expect in verdicts and not is_asymptotic(claim.statement.conclusion):
+                yield claim
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("THEORYCHECK_CACHE", str(tmp_path))
+
+
+def found(claim, verdict="refuted", seed=0):
+    hunt = Hunt(claim.statement, seed)
+    return getattr(hunt.run(), verdict) or getattr(hunt.run(1), verdict)
+
+
+@pytest.mark.parametrize("claim", [*slips(), *labelled("refuted", "undefined")], ids=lambda claim: claim.id)
+def test_a_false_claim_has_a_witness(claim):
+    assert examine(claim.statement, found(claim, claim.expect)).status == claim.expect
+
+
+@pytest.mark.parametrize("claim", list(labelled("proved", "vacuous")), ids=lambda claim: claim.id)
+def test_a_true_claim_has_an_instance_and_no_witness(claim):
+    finds = Hunt(claim.statement, 0).run()
+    assert not (finds.refuted or finds.undefined or finds.looks_false)
+    assert bool(finds.instance) == (claim.expect == "proved")
+
+
+def test_witnesses_are_smallest():
+    assert found(Claim("norm(v, 1) <= 2.5*norm(v)", let="v: vector")).dimension == 7
+    assert found(Claim("sum(1/k, k, 1, n) >= log(n) + 0.58", let="n: integer", assume="n >= 1")).values == {"n": "180"}
+    assert found(Claim("x^2 >= x")).values == {"x": "1/2"}
