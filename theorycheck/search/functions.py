@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
-from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -148,12 +147,18 @@ class Data:
     def interpolation(self) -> Iterator[Margin]:
         """Asked once every site is known."""
         yield -at_least(self.low, self.high)
-        sites = [(x, self.table[:, k, 0], self.table[:, k, 1:]) for k, x in enumerate(self.sites.values())]
-        for (x, f, g), (y, e, h) in permutations(sites, 2):
-            step = x - y
-            turn = g - h - lifted(self.low, 1) * step
-            bend = self.low * (step**2).sum(-1) + (turn**2).sum(-1) / (self.high - self.low)
-            yield at_least(f - e, (h * step).sum(-1) + bend / 2)
-        for _, f, g in sites:
-            yield from (at_least(bound, np.linalg.norm(g, axis=-1)) for bound in self.bounds)
-            yield from (at_least(f - (g**2).sum(-1) / (2 * self.high), m) for m in self.minima if m is not f)
+        if not self.sites:
+            return
+        x, table = np.stack(list(self.sites.values())), np.swapaxes(self.table, 0, 1)[: len(self.sites)]
+        f, g = table[..., 0], table[..., 1:]
+        i, j = np.nonzero(~np.eye(len(x), dtype=bool))
+        step = x[i] - x[j]
+        turn = g[i] - g[j] - lifted(self.low, 1) * step
+        bend = self.low * (step**2).sum(-1) + (turn**2).sum(-1) / (self.high - self.low)
+        if len(x) > 1:
+            yield at_least(f[i] - f[j], (g[j] * step).sum(-1) + bend / 2)
+        yield from (at_least(bound, np.linalg.norm(g, axis=-1)) for bound in self.bounds)
+        for least in self.minima:
+            others = f[:, 0] != least[..., 0]
+            if others.any() and np.ravel(self.low)[0] < 0:
+                yield at_least((f - (g**2).sum(-1) / (2 * self.high))[others], least)

@@ -148,9 +148,21 @@ class Hunt:
             tame = x[(np.abs(x).max(1) < 20) & ((x == 0).mean(1) < 0.5)]
             starts = 6 if space.shape.family != "explicit" else 1
             chosen = tame[self.rng.permutation(len(tame))[: starts * self.effort]]
-            for start in [*best[:1], *chosen]:
+            if space.shape.family != "explicit":
+                chosen = self._spread(space, chosen if len(chosen) else x[:1])
+            for start in [*chosen, *best[:1]]:
                 found = polish(space, start + 1e-3 * ~space.whole * self.rng.random(space.size), 1e-7)[None]
                 yield np.vstack([found, project(space, found)])
+
+    def _spread(self, space: Space, x: Array) -> Array:
+        """Worst cases are reached from points far apart with small gradients, not from points that coincide."""
+        x = np.resize(x, (6 * self.effort, space.size))
+        for variable, places in space.blocks.items():
+            if not variable.term.type.scalar:
+                x[:, places] = self.rng.normal(size=x[:, places].shape) * (0.2 if variable.kind == "function" else 1)
+            else:
+                x[::2, places] = space.generic[places]
+        return space.inside(x)
 
     def _survey(self, space: Space, x: Array) -> None:
         """Ask the kernel about the simplest points, and about those at which floats have no answer."""
@@ -216,7 +228,7 @@ class Hunt:
                 statuses.append(self._examine(space, *neat, suspect=True, better=True))
                 if statuses[-1] == "refuted":
                     self._least_count(space, *neat)
-        reliable = _complexity(x[None])[0] < (2 if self.slow else 12) * (space.size + 1)
+        reliable = self.finds.instance and _complexity(x[None])[0] < (2 if self.slow else 12) * (space.size + 1)
         if (
             clear
             and reliable
