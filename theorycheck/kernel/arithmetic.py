@@ -104,7 +104,7 @@ def ball(inequality: Term, box: Sequence[tuple[Term, Term, Term]], bits: int, bu
             piece = pieces.pop()
             balls = [arb(P.rational(lo)).union(arb(P.rational(hi))) for lo, hi in piece]
             found = enclose(slack, dict(zip(variables, balls, strict=True)))
-            if found is not None and found < 0 or (not box and (found is None or not found > 0)):
+            if (found is not None and found < 0) or (not box and (found is None or not found > 0)):
                 break
             if found is None or not found > 0:
                 k = max(range(len(box)), key=lambda k: _relative_width(piece[k], box[k]))

@@ -99,7 +99,9 @@ class _Differential:
         outer = _outer(t, self.x)
         function, at = (lam(self.x, t), self.x) if outer is None else (outer, v)
         self.conditions.append(make("differentiable", function, at))
-        return T.dot(make("grad", function, at), self(at)) if at.type == VECTOR else self(at) * make("diff", function, at)
+        return (
+            T.dot(make("grad", function, at), self(at)) if at.type == VECTOR else self(at) * make("diff", function, at)
+        )
 
     def _power(self, t: Term) -> Term:
         base, exponent = t.args

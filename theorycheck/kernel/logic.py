@@ -48,7 +48,8 @@ def rewrite(context: Term, a: Term, b: Term) -> Sequent:
 def ring(conclusion: Term, premises: Sequence[Theorem] = ()) -> Sequent:
     """The conclusion follows by truth tables, once every term is in normal form."""
     wanted, given = normal(conclusion), [normal(premise.formula) for premise in premises]
-    if wanted != TRUE and wanted not in given and model(clauses([*given, T.negation(wanted)], {})) is not None:
+    at_hand = {TRUE, *(part for formula in given for part in T.conjuncts(formula))}
+    if not at_hand.issuperset(T.conjuncts(wanted)) and model(clauses([*given, T.negation(wanted)], {})) is not None:
         raise Rejected(f"ring: {conclusion} does not follow from the premises")
     return Sequent(conclusion)
 

@@ -72,7 +72,9 @@ class Script:
         solver = z3.Tactic(method, context).solver() if method else z3.SimpleSolver(ctx=context)
         solver.set("rlimit", effort)
         template = "(declare-const a{k} Bool)(assert (=> a{k} {f}))" if tracked else "(assert {f})"
-        solver.from_string("".join([*self.declarations, *(template.format(k=k, f=f) for k, f in enumerate(self.formulas))]))
+        solver.from_string(
+            "".join([*self.declarations, *(template.format(k=k, f=f) for k, f in enumerate(self.formulas))])
+        )
         return solver
 
 

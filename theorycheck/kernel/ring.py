@@ -85,7 +85,9 @@ def reciprocal(p: Poly) -> Poly:
     parts = [P.constant(1 / c), *(atom(1 / to_term(f), k) for f, k in factors)]
     for key, e in m:
         a = ATOMS[key]
-        parts.append(atom(a, -e) if a.op == "exp" else P.power(poly(a.args[1]), int(e)) if a.op == "div" else atom(1 / a, e))
+        parts.append(
+            atom(a, -e) if a.op == "exp" else P.power(poly(a.args[1]), int(e)) if a.op == "div" else atom(1 / a, e)
+        )
     return P.product(parts)
 
 

@@ -11,11 +11,11 @@ from theorycheck.kernel.ring import normal
 from theorycheck.kernel.theorem import Rejected, Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import FALSE, Term, negation
-from theorycheck.provers import signs
+from theorycheck.provers import derivatives, signs
 from theorycheck.provers.combinations import contradiction
 from theorycheck.provers.context import PLAIN, QUICK, SIDE, THOROUGH, Budget, Context
 from theorycheck.provers.ground import Ground
-from theorycheck.provers.tactics import follows
+from theorycheck.provers.tactics import antisymmetry, follows
 
 _COLUMNS = {SIDE: (60,), PLAIN: (80, 350), QUICK: (80, 350), THOROUGH: (80, 350)}
 _STEPS = {SIDE: 8_000, PLAIN: 30_000, QUICK: 60_000, THOROUGH: 600_000}
@@ -31,7 +31,11 @@ def _by_cases(theorems: Sequence[Theorem], sizes: Sequence[int], budget: Budget)
     """Refute each way in which the clauses could hold."""
     numbers: dict[Term, int] = {}
     problem = logic.clauses([normal(t.formula) for t in theorems], numbers)
-    learnt: list[Theorem] = []
+    forced = {n for clause in problem if len(clause) == 1 for n in clause}
+    learnt = [
+        antisymmetry(*t.args) for t, n in numbers.items() if t.op == "eq" and scalar_relation(t) and n not in forced
+    ]
+    problem += logic.clauses([normal(t.formula) for t in learnt], numbers)
     while (model := logic.model(problem)) is not None:
         atoms = {n: t for t, n in numbers.items() if scalar_relation(t)}
         case = [atoms[n] if n > 0 else negation(atoms[-n]) for n in model if abs(n) in atoms]
@@ -43,7 +47,9 @@ def _by_cases(theorems: Sequence[Theorem], sizes: Sequence[int], budget: Budget)
     return follows(FALSE, *theorems, *learnt)
 
 
-def _ask(theorems: Sequence[Theorem], method: str, steps: int, budget: Budget, linear: bool = False) -> tuple[str, list[Theorem]]:
+def _ask(
+    theorems: Sequence[Theorem], method: str, steps: int, budget: Budget, linear: bool = False
+) -> tuple[str, list[Theorem]]:
     """z3's answer, and for `unsat` the facts that it needed."""
     import z3
 
@@ -86,7 +92,12 @@ def refute(ground: Ground, effort: int, last: bool = True) -> Theorem | None:
     facts = [*units, *ground.clauses.values()]
     if logic.model(logic.clauses([normal(t.formula) for t in facts], {})) is None:
         return _by_cases(_ask(facts, "", _STEPS[THOROUGH], budget, linear=True)[1], (), budget)
-    if found := combine(units, seeds, _COLUMNS[effort], budget) if units else None:
+    denied = units[seeds[0]] if len(seeds) == 1 else None
+    if denied is not None and denied.formula.op == "ne":
+        others = [u for u in units if u is not denied]
+        if found := signs.from_relations(T.eq(*denied.formula.args), others, _COLUMNS[effort], budget):
+            return follows(FALSE, found, denied)
+    elif found := combine(units, seeds, _COLUMNS[effort], budget) if units else None:
         return found
     answer, core = _ask(facts, "", _STEPS[effort], budget) if ground.clauses or effort > SIDE else ("sat", [])
     if answer == "unsat":
@@ -105,7 +116,10 @@ def refute(ground: Ground, effort: int, last: bool = True) -> Theorem | None:
 def denying(ctx: Context, goal: Term, effort: int) -> tuple[Ground, Term]:
     """What bears on the goal, with its denial assumed."""
     inner, denial = ctx.inner(), T.make("not", goal)
-    return Ground(inner, effort).start(inner.assume(denial)), denial
+    ground = Ground(inner, effort)
+    for equation in derivatives.through_known(ctx, goal):
+        ground.substitute(equation, derivative=True)
+    return ground.start(inner.assume(denial)), denial
 
 
 def finish(ground: Ground, goal: Term, absurd: Theorem | None) -> Theorem | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 
 from theorycheck.kernel import logic
 from theorycheck.kernel import polynomial as P
@@ -11,8 +11,9 @@ from theorycheck.kernel.theorem import Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import Term, make
 from theorycheck.language.types import INTEGER, REAL
-from theorycheck.provers.context import PLAIN, SIDE, Context
-from theorycheck.provers.tactics import cite, follows, witness
+from theorycheck.provers.context import PLAIN, Budget, Context
+from theorycheck.provers.signs import from_relations
+from theorycheck.provers.tactics import cite, detach, follows, split, witness
 
 
 def _threshold(t: Term, condition: Term) -> list[Term]:
@@ -26,7 +27,7 @@ def _threshold(t: Term, condition: Term) -> list[Term]:
     return found
 
 
-def enter(ctx: Context, goal: Term, t: Term, beyond: Iterable[Term] = ()) -> Context:
+def enter(ctx: Context, goal: Term, t: Term, beyond: Sequence[Term] = ()) -> Context:
     """A context in which t is large enough for every known "for all large t", and past the given points.
 
     A proof there of the goal's body at t closes to a proof of the goal.
@@ -34,6 +35,7 @@ def enter(ctx: Context, goal: Term, t: Term, beyond: Iterable[Term] = ()) -> Con
     inner = ctx.inner()
     inner.names.add(t.data)
     points, instances = [T.ONE, *beyond, *_threshold(t, goal.args[0](t))], []
+    starts = []
     for key, theorem in list(ctx.facts.items()):
         formula = theorem.formula
         if formula.op == "eventually" and T.domain(formula.args[0]) in (t.type, REAL):
@@ -41,38 +43,34 @@ def enter(ctx: Context, goal: Term, t: Term, beyond: Iterable[Term] = ()) -> Con
             start = inner.fresh("t0", T.domain(formula.args[0]))
             instances.append((inner.obtain(follows(definition.formula.args[1], definition, theorem), start), key))
             points.append(start)
+            starts.append(start)
         elif formula.op == "forall" and T.domain(formula.args[0]) == t.type and formula.args[0].args[0].op == "implies":
             points += _threshold(t, formula.args[0](t).args[0])
     definition = cite("eventually_definition", goal.args[0])
     start = inner.fresh("t0", t.type)
     points = list(dict.fromkeys(points))
-    bounds = inner.obtain(_past(points, start), start)
+    plain = [point for point in points if point not in starts]
+    bounds = inner.obtain(_past(points, start, ctx.budget), start)
     every = definition.formula.args[1]
     inner.on_closing(lambda theorem: follows(goal, definition, witness(every, start, theorem)))
     inner.fix(t)
     large = T.ge(t, start)
     inner.on_closing(lambda theorem: logic.discharge(large, theorem))
-    scratch = Context(ctx.solver, ctx.budget)
-    scratch.add(bounds)
-    scratch.add(logic.assume(large))
-    past = {point: scratch.prove(T.gt(t, point), SIDE) for point in points}
+    inner.hypotheses.add(large)
+    order = [logic.assume(large), *split(bounds)]
     for instance, key in instances:
-        scratch.add(logic.specialize(instance, t))
-        holds = scratch.use(logic.specialize(instance, t), SIDE)
-        assert holds is not None
-        inner.add(holds, key in ctx.background)
-    for point, theorem in past.items():
-        if theorem is not None and not point.free - {v for f in [goal, *ctx.facts] for v in f.free}:
+        here = logic.specialize(instance, t)
+        reached = from_relations(here.formula.args[0], order, (), ctx.budget)
+        assert reached is not None
+        inner.add(detach(here, reached), key in ctx.background)
+    for point in plain:
+        if theorem := from_relations(T.gt(t, point), order, (), ctx.budget):
             inner.add(theorem, background=point not in beyond)
     return inner
 
 
-def _past(points: list[Term], start: Term) -> Theorem:
+def _past(points: list[Term], start: Term, budget: Budget) -> Theorem:
     """There is a number beyond all of these."""
-    from theorycheck.provers.combinations import contradiction
-    from theorycheck.provers.context import Budget
-    from theorycheck.provers.tactics import split
-
     sizes = [make("abs", point) for point in points]
     total = sum(sizes, T.ONE)
     value = make("ceil", total) if start.type == INTEGER else total
@@ -80,9 +78,9 @@ def _past(points: list[Term], start: Term) -> Theorem:
     facts += list(split(cite("ceiling", total)))[1:] if start.type == INTEGER else []
     proofs = []
     for point in points:
-        found = contradiction([T.le(value, point), *(f.formula for f in facts)], [0], (), Budget(1e9))
+        found = from_relations(T.gt(value, point), facts, (), budget)
         assert found is not None
-        proofs.append(follows(T.gt(value, point), found, *facts))
+        proofs.append(found)
     goal = T.exists(start, T.conj(*(T.gt(start, point) for point in points)))
     return witness(goal, value, follows(goal.args[0](value), *proofs))
 

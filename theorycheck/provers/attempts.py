@@ -6,14 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from theorycheck.kernel import meaning
 from theorycheck.kernel.argument import Argument, asserted
 from theorycheck.kernel.polynomial import TooLarge
 from theorycheck.kernel.theorem import Theorem
-from theorycheck.language import terms as T
 from theorycheck.language.claim import Claim, Statement
 from theorycheck.language.terms import Term
-from theorycheck.provers.context import PLAIN, QUICK, SIDE, THOROUGH, Budget, Context, Exhausted
+from theorycheck.provers.context import QUICK, THOROUGH, Budget, Context, Exhausted
 from theorycheck.provers.goals import solve
 from theorycheck.provers.tactics import follows
 

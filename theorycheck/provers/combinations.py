@@ -9,14 +9,13 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
 from theorycheck.kernel import polynomial as P
 from theorycheck.kernel.arithmetic import arith, nonzero_factors, scalar_relation, without
@@ -26,6 +25,7 @@ from theorycheck.kernel.theorem import Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import Term
 from theorycheck.provers.context import Budget
+from theorycheck.provers.linear_programs import nonnegative_solution
 
 Packed = dict[int, Rational]
 _WIDTH = 24
@@ -106,6 +106,10 @@ class Monomials:
             self._degrees[n] = plain + any(key in self.positive for key, _ in fields)
         return self._degrees[n]
 
+    def support(self, n: int) -> int:
+        """One bit for each atom that the monomial multiplies by, and one for each that it divides by."""
+        return sum(1 << (self.shift[key] // _WIDTH * 2 + (e < 0)) for key, e in self.fields(n))
+
     def exists(self, n: int) -> bool:
         return (n + self.bias) & self._fixed == self._fixed
 
@@ -121,7 +125,9 @@ class Monomials:
         parts = []
         for key, e in exponents:
             a = ATOMS[key]
-            parts.append(P.atom(a, Fraction(e) / self.unit[key]) if a.op == "exp" else P.atom(a if e > 0 else 1 / a, abs(e)))
+            parts.append(
+                P.atom(a, Fraction(e) / self.unit[key]) if a.op == "exp" else P.atom(a if e > 0 else 1 / a, abs(e))
+            )
         return P.to_term(P.product(p for p, (_, e) in zip(parts, exponents, strict=True) if e))
 
 
@@ -185,6 +191,7 @@ class Search:
         self.columns: dict[Column, None] = {}
         self.seeds = [g for g in self.singles[1:] if relations[g.factors[0]].place in seeds]
         self.needs: set[tuple[int, bool]] = set()
+        self.met: set[int] = set()
         self.pairs: dict[int, list[tuple[Generator, bool]]] = {}
         self.queue: list[tuple[float, int, Column]] = []
         self.offered: set[Column] = set()
@@ -193,7 +200,9 @@ class Search:
         """The relation without its compound denominators, if it has any."""
         p, kind, _, _ = self.relations[k]
         monomials, base = self.monomials, 0
-        while found := [a for a in P.atoms(p) if a.op == "div" and a.digest in monomials.shift and a in monomials.nonzero]:
+        while found := [
+            a for a in P.atoms(p) if a.op == "div" and a.digest in monomials.shift and a in monomials.nonzero
+        ]:
             y = max(found, key=lambda a: a.size)
             times = max(dict(m).get(y.digest, 0) for m in p)
             extra = int(times % 2 and y.digest not in monomials.signs)
@@ -220,10 +229,12 @@ class Search:
         inequalities = [g for g in self.singles if not g.equation and 1 < len(g.poly) <= 12]
         inequalities.sort(key=lambda g: (g not in self.seeds, len(g.poly)))
         for f, g in combinations_with_replacement(inequalities[:24], 2):
-            pair = Generator(_times(f.poly, g.poly), f.factors + g.factors, False, f.strict and g.strict, 1.5, f.base + g.base)
+            pair = Generator(
+                _times(f.poly, g.poly), f.factors + g.factors, False, f.strict and g.strict, 1.5, f.base + g.base
+            )
             for m, c in pair.poly.items():
                 self.pairs.setdefault(m, []).append((pair, c > 0))
-        self.terms = [(g, m, c > 0) for g in self.singles[1:] for m, c in g.poly.items()]
+        self.terms = [(g, m, c > 0, self.monomials.support(m)) for g in self.singles[1:] for m, c in g.poly.items()]
         for g in self.seeds:
             self._offer(g, 0, True, -10)
             self._offer(g, 0, False, -10)
@@ -239,7 +250,7 @@ class Search:
         column = Column(g, multiplier, sign)
         if column not in self.offered and self.admits(g, multiplier):
             self.offered.add(column)
-            new = sum((m, c < 0) not in self.needs and (m, c > 0) not in self.needs for m, c in column.entries())
+            new = sum([m + multiplier not in self.met for m in g.poly])
             price = cost + g.cost + 0.35 * self.monomials.degree(multiplier) + 0.7 * min(new, 4) + 0.05 * new
             heapq.heappush(self.queue, (price, len(self.offered), column))
 
@@ -248,29 +259,35 @@ class Search:
         if monomials.sign(m) == (1 if positive else -1) and self.admits(self.singles[0], m):
             self.columns[Column(self.singles[0], m, 1 if positive else -1)] = None
             cost += 1
-        exists, degree = monomials.exists, monomials.degree
-        for g, k, upright in self.terms:
-            if exists(m - k) and (k == 0 or degree(m - k) < degree(m) + degree(k)):
+        exists, support = monomials.exists, monomials.support(m)
+        for g, k, upright, shared in self.terms:
+            if (shared & support or k == 0) and exists(m - k):
                 self._offer(g, m - k, upright == positive, cost + (k == 0 and m != 0))
-        divisors = [0]
-        for key, e in monomials.fields(m):
-            step = (e if key in monomials.positive else 1 if e > 0 else -1) << monomials.shift[key]
-            divisors += [q + j * step for q in divisors for j in range(1, 1 + (abs(e) > 1 and key not in monomials.positive) + 1)]
-        for q in divisors[:200]:
-            for g, upright in self.pairs.get(m - q, ()):
+        steps = [
+            (e if key in monomials.positive else 1 if e > 0 else -1) << monomials.shift[key]
+            for key, e in monomials.fields(m)
+        ]
+        for q in {
+            0: None,
+            m: None,
+            **dict.fromkeys(steps),
+            **dict.fromkeys(map(sum, combinations_with_replacement(steps, 2))),
+        }:
+            for g, upright in self.pairs.get(m - q, ()) if exists(q) else ():
                 self._offer(g, q, upright == positive, cost)
 
     def grow(self, size: int) -> bool:
         """Up to so many columns. False if there were no more to add."""
-        before, needs = len(self.columns), len(self.needs)
-        while self.queue and len(self.columns) < size:
+        before, offered = len(self.columns), len(self.offered)
+        while self.queue and len(self.columns) < size and len(self.offered) < 25 * size:
             cost, _, column = heapq.heappop(self.queue)
             self.columns[column] = None
             for m, c in column.entries():
                 if (m, c < 0) not in self.needs:
                     self.needs.add((m, c < 0))
+                    self.met.add(m)
                     self._need(m, c < 0, max(cost, 0))
-        self.budget.spend((len(self.needs) - needs) * (0.02 + len(self.terms) / 1500))
+        self.budget.spend((len(self.offered) - offered) / 100)
         return len(self.columns) > before
 
     def is_strict(self, column: Column) -> bool:
@@ -291,9 +308,13 @@ class Search:
         self.budget.spend(0.3 + len(self.columns) / 100)
         if not any(map(self.is_strict, columns)):
             return None
-        self.budget.spend(3 + len(columns) / 25)
-        matrix = [dict(column.entries()) | ({"strict": fmpq(1)} if self.is_strict(column) else {}) for column in columns]
-        costs = [1 + c.generator.cost + len(c.generator.poly) / 4 + self.monomials.degree(c.multiplier) for c in columns]
+        self.budget.spend(1 + len(columns) / 25)
+        matrix = [
+            dict(column.entries()) | ({"strict": fmpq(1)} if self.is_strict(column) else {}) for column in columns
+        ]
+        costs = [
+            1 + c.generator.cost + len(c.generator.poly) / 4 + self.monomials.degree(c.multiplier) for c in columns
+        ]
         weights = nonnegative_solution(matrix, "strict", costs)
         return weights and [(columns[k], w) for k, w in weights.items()]  # type: ignore[return-value]
 
@@ -330,37 +351,9 @@ class Search:
         )
 
 
-def nonnegative_solution(
-    columns: Sequence[dict[object, Rational]], target: object, costs: Sequence[float]
-) -> dict[int, Rational] | None:
-    """Weights ≥ 0 with which the columns add up to 1 in the target row and 0 in every other."""
-    import numpy as np
-    from scipy.optimize import linprog
-    from scipy.sparse import csc_array
-
-    rows = {row: k for k, row in enumerate(Counter(row for column in columns for row in column))}
-    sizes = [max(map(abs, column.values())) for column in columns]
-    cells = [(float(c / sizes[j]), rows[row], j) for j, column in enumerate(columns) for row, c in column.items()]
-    values, i, j = zip(*cells, strict=True)
-    right = np.zeros(len(rows))
-    right[rows[target]] = 1
-    matrix = csc_array((values, (i, j)), shape=(len(rows), len(columns)))
-    found = linprog(costs, A_eq=matrix, b_eq=right, method="highs-ds", options={"maxiter": 20_000})
-    if found.status != 0:
-        return None
-    support = [k for k in np.argsort(-found.x, kind="stable").tolist() if found.x[k] > 0]
-    touched = list(dict.fromkeys([target, *(row for k in support for row in columns[k])]))
-    echelon, rank = fmpq_mat([[*(columns[k].get(row, 0) for k in support), int(row == target)] for row in touched]).rref()
-    weights = {}
-    for r in range(rank):
-        pivot = next(c for c in range(len(support) + 1) if echelon[r, c])
-        if pivot == len(support) or echelon[r, len(support)] < 0:
-            return None
-        weights[support[pivot]] = echelon[r, len(support)]
-    return {k: w for k, w in weights.items() if w}
-
-
-def contradiction(formulas: Sequence[Term], seeds: Collection[int], sizes: Sequence[int], budget: Budget) -> Theorem | None:
+def contradiction(
+    formulas: Sequence[Term], seeds: Collection[int], sizes: Sequence[int], budget: Budget
+) -> Theorem | None:
     """That some of the relations cannot all hold: first linearly, then with up to each number of products in turn."""
     search = Search(read(formulas), seeds, budget)
     search.linear()

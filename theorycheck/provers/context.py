@@ -52,12 +52,15 @@ class Context:
     names: set[str] = field(default_factory=set)
     path: tuple[str, ...] = ()
     hypotheses: set[Term] = field(default_factory=set)
+    instances: dict[Term, Theorem] = field(default_factory=dict)
     _closing: list[Callable[[Theorem], Theorem]] = field(default_factory=list)
 
     def inner(self, method: str = "") -> Context:
         path = (*self.path, method) if method else self.path
         facts, background, names = dict(self.facts), set(self.background), set(self.names)
-        return Context(self.solver, self.budget, facts, background, names, path, set(self.hypotheses))
+        return Context(
+            self.solver, self.budget, facts, background, names, path, set(self.hypotheses), dict(self.instances)
+        )
 
     def prove(self, goal: Term, effort: int) -> Theorem | None:
         found = self.known(goal)
@@ -128,10 +131,19 @@ class Context:
             elif new:
                 self.background.add(key)
             learnt.append(self.facts[key])
-            if part.formula.op == "exists" and new:
+            if part.formula.op == "exists":
                 function = part.formula.args[0]
-                learnt += self.add(self.obtain(part, self.fresh(function.hint, T.domain(function))), background)
+                if key not in self.instances:
+                    self.instances[key] = self.obtain(part, self.fresh(function.hint, T.domain(function)))
+                learnt += self.add(self.instances[key], background)
         return learnt
+
+    def settle(self) -> None:
+        """Draw each conclusion in focus that gives a witness or a threshold, where its condition is plain."""
+        for theorem in list(self.focus()):
+            wanted = theorem.formula.op == "implies" and theorem.formula.args[1].op in ("exists", "eventually")
+            if wanted and (found := self.use(theorem, SIDE)):
+                self.add(found)
 
     def fresh(self, name: str, type: Type, *avoid: Term) -> Term:
         variable = T.fresh(name.strip("#") or "z", type, *map(T.var, self.names), *avoid)

@@ -107,6 +107,7 @@ class _Walk:
             cited = self.cited(frame, line) if line and line.references is not None else frame.latest
             for theorem in cited:
                 ctx.add(theorem)
+            ctx.settle()
             for effort in (QUICK, THOROUGH):
                 if found := ctx.conclude(goal, effort):
                     return found
@@ -149,7 +150,11 @@ class _Walk:
         for _, x in changed:
             theorem = logic.specialize(theorem, meaning.value(x))  # type: ignore[arg-type]
         premise, conclusion = theorem.formula.args
-        proofs = [frame.ctx.known(p) or self.show(frame, p, replace(line, references=line.references if line.move == "use" else None)) for p in T.conjuncts(premise)]
+        proofs = [
+            frame.ctx.known(p)
+            or self.show(frame, p, replace(line, references=line.references if line.move == "use" else None))
+            for p in T.conjuncts(premise)
+        ]
         return follows(conclusion, theorem, *proofs)
 
     def _use(self, frame: _Frame, line: Line) -> None:
@@ -171,7 +176,9 @@ class _Walk:
             return self.show(frame, goal, line)
         inner = frame.nested(goal)
         if line.block[0].move not in ("induction", "fix"):
-            _enter(inner, re.findall(r"(?:forall|eventually)\s+((?:\w+\s*,\s*)*\w+(?=\s*(?::|in\b|[<>]))|\w+)", line.body))
+            _enter(
+                inner, re.findall(r"(?:forall|eventually)\s+((?:\w+\s*,\s*)*\w+(?=\s*(?::|in\b|[<>]))|\w+)", line.body)
+            )
         for theorem in self.cited(inner, line):
             inner.local.update(normal(t.formula) for t in inner.ctx.add(theorem))
         return follows(goal, self.block(inner, line.block, line))
@@ -270,7 +277,12 @@ def _enter_eventually(frame: _Frame, goal: Term, t: Term) -> None:
     frame.ctx = asymptotics.enter(outer, goal, t)
     frame.ctx.before_closing(outer)
     for label, theorems in frame.labels.items():
-        late = [p.args[0](t) for th in theorems for p in T.conjuncts(th.formula) if p.op == "eventually" and fits(t.type, T.domain(p.args[0]))]
+        late = [
+            p.args[0](t)
+            for th in theorems
+            for p in T.conjuncts(th.formula)
+            if p.op == "eventually" and fits(t.type, T.domain(p.args[0]))
+        ]
         proofs = [found for formula in late if (found := frame.ctx.prove(formula, SIDE))]
         frame.labels[label] = [*theorems, *proofs]
 

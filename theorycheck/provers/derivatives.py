@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from theorycheck.kernel import calculus, logic
 from theorycheck.kernel import polynomial as P
@@ -15,7 +15,7 @@ from theorycheck.provers.context import PLAIN, SIDE, Context
 from theorycheck.provers.ground import Ground
 from theorycheck.provers.lemmas import on, widening
 from theorycheck.provers.matching import is_unknown, terms_of
-from theorycheck.provers.tactics import cite, follows, mentions, pushed
+from theorycheck.provers.tactics import cite, closed_subterms, follows, mentions, pushed
 
 
 def _coefficient(slope: Term, h: Term) -> Term:
@@ -48,11 +48,15 @@ def _by_syntax(function: Term, at: Term) -> Theorem | None:
 def derivative(ctx: Context, function: Term, at: Term, effort: int = SIDE) -> Theorem | None:
     """That the function is differentiable at the point, and the value of its derivative or gradient."""
     x, body = T.opened(function, at)
-    inner = [s for s in T.subterms(body) if s.op == "diff" and not s.loose and x in s.free and not is_unknown(s.args[0])]
+    inner = [
+        s for s in T.subterms(body) if s.op == "diff" and not s.loose and x in s.free and not is_unknown(s.args[0])
+    ]
     if inner and x.type == REAL:
         return _of_derivative(ctx, function, at, inner[0], x)
     rule = None if is_unknown(function) else _by_syntax(function, at)
-    if rule is None or normal(make("differentiable", function, at)) in terms_of(rule.formula.args[0]):
+    if rule is None or rule.formula.op != "implies":
+        return rule
+    if normal(make("differentiable", function, at)) in terms_of(rule.formula.args[0]):
         return None
     return ctx.use(rule, effort)
 
@@ -81,23 +85,43 @@ def _of_derivative(ctx: Context, function: Term, at: Term, inner: Term, x: Term)
 
 
 def _expand(t: Term, ground: Ground) -> list[Theorem]:
-    found = derivative(ground.ctx, *t.args) if ground.once("expanded", t) else None
+    found = derivative(ground.ctx, *t.args) if ground.central(t) and ground.once("expanded", t) else None
     if found is not None:
-        ground.substitute(ground.rewritten(follows(found.formula.args[1], found)))
+        ground.substitute(ground.rewritten(follows(found.formula.args[1], found)), derivative=True)
     return [follows(found.formula.args[0], found)] if found else []
 
 
 @on("diff", "grad")
 def _value(t: Term, ground: Ground) -> list[Theorem]:
-    """A gradient that the facts in focus speak of is left closed at first."""
-    spoken = (theorem for theorem in ground.ctx.focus() if normal(theorem.formula) not in ground.seeds)
-    closed = t.op == "grad" and any(t.args[0] in T.subterms(normal(theorem.formula)) for theorem in spoken)
-    return [] if closed else _expand(t, ground)
+    """A derivative that the facts in focus speak of is left closed at first."""
+    spoken = spoken_of(ground.ctx, ground.seeds)
+    return [] if t.args[0] in map(normal, spoken) else _expand(t, ground)
+
+
+def spoken_of(ctx: Context, but: Collection[Term] = ()) -> list[Term]:
+    """The functions, as written, whose derivatives the facts in focus speak of."""
+    formulas = [theorem.formula for theorem in ctx.focus() if normal(theorem.formula) not in but]
+    found = (s.args[0] for f in formulas for s in T.subterms(f) if s.op in ("diff", "grad") and not s.args[0].loose)
+    return [function for function in dict.fromkeys(found) if not is_unknown(function)]
+
+
+def through_known(ctx: Context, goal: Term) -> Iterator[Theorem]:
+    """The goal's derivatives by the chain rule, with each function that the facts speak of left closed."""
+    known = [function for function in spoken_of(ctx) if T.domain(function) == REAL]
+    for t in (s for s in closed_subterms(goal) if s.op == "diff" and known and s.args[0] not in known):
+        x, body = T.opened(t.args[0], t, *known)
+        stand_ins = {f: T.var(f"#f{k}", f.type) for k, f in enumerate(known) if mentions(body, f(x))}
+        abstract = lam(x, T.replace(body, {f(x): name(x) for f, name in stand_ins.items()}))
+        rule = _by_syntax(abstract, t.args[1]) if stand_ins else None
+        for f, name in stand_ins.items() if rule else ():
+            rule = rule and logic.specialize(logic.generalize(name, rule), f)
+        if rule is not None and (found := ctx.use(rule, SIDE)):
+            yield follows(found.formula.args[1], found)
 
 
 @widening
-def _gradients(ground: Ground, level: int) -> Iterator[Theorem]:
-    for t in ground.young("grad"):
+def gradients(ground: Ground, level: int) -> Iterator[Theorem]:
+    for t in ground.young("diff", "grad"):
         yield from _expand(t, ground)
 
 
@@ -113,11 +137,15 @@ def regularity(ctx: Context, goal: Term, effort: int) -> Theorem | None:
         return found or derivative(ctx, normal(function), at, min(effort, PLAIN))
     if not is_unknown(function):
         try:
-            if found := ctx.use(calculus.continuity(function, at), min(effort, PLAIN)):
+            rule = calculus.continuity(function, at)
+            circular = rule.formula.op == "implies" and normal(goal) in terms_of(rule.formula.args[0])
+            if not circular and (found := ctx.use(rule, min(effort, PLAIN))):
                 return found
         except Rejected:
             pass
-    return ctx.use(cite("path_continuous" if function.type.codomain == VECTOR else "differentiable_continuous", function, at), SIDE)
+    return ctx.use(
+        cite("path_continuous" if function.type.codomain == VECTOR else "differentiable_continuous", function, at), SIDE
+    )
 
 
 def _near(ctx: Context, condition: Term, at: Term) -> Theorem | None:

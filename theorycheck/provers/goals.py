@@ -13,7 +13,7 @@ from theorycheck.provers import algebra, asymptotics, derivatives, existence, in
 from theorycheck.provers import scalars as _scalars  # noqa: F401 (these register their facts)
 from theorycheck.provers import vectors as _vectors  # noqa: F401
 from theorycheck.provers.context import PLAIN, QUICK, SIDE, THOROUGH, Context
-from theorycheck.provers.tactics import follows, pushed
+from theorycheck.provers.tactics import follows, pushed, specialized
 
 Method = Callable[[Context, Term, int], Theorem | None]
 
@@ -21,12 +21,13 @@ Method = Callable[[Context, Term, int], Theorem | None]
 METHODS: list[tuple[Method, int, int]] = [
     (derivatives.regularity, SIDE, 3000),
     (asymptotics.in_the_end, SIDE, 5000),
+    (sums.as_cited, QUICK, 500),
+    (monotone.as_cited, QUICK, 1500),
     (algebra.directly, SIDE, 3000),
-    (existence.by_instance, SIDE, 3000),
     (sums.termwise, PLAIN, 2500),
     (algebra.by_comparison, PLAIN, 2500),
-    (sums.by_multipliers, QUICK, 2500),
     (monotone.by_derivative, QUICK, 3000),
+    (sums.by_multipliers, QUICK, 2500),
     (induction.by_induction, THOROUGH, 3000),
 ]
 MAX_DEPTH = 12
@@ -36,10 +37,9 @@ def solve(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     ctx.budget.spend(0.2)
     shape = pushed(goal)
     if shape.op in ("and", "iff", "implies", "forall") and normal(goal) != T.FALSE:
-        found = _introduce(ctx, shape, effort)
-        if found is not None or shape.op != "forall" or effort < QUICK:
-            return found
-        return ctx.within(3000, lambda: induction.by_induction(ctx, shape, effort))
+        return _introduce(ctx, shape, effort)
+    if shape.op == "exists":
+        return ctx.within(4000, lambda: existence.by_instance(ctx, shape, effort)) or algebra.directly(ctx, shape, SIDE)
     for method, least, most in METHODS if len(ctx.path) < MAX_DEPTH else ():
         try:
             if effort >= least and (found := ctx.within(most, lambda: method(ctx, shape, effort))):  # noqa: B023
@@ -54,15 +54,20 @@ def _introduce(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     if goal.op == "forall":
         function = goal.args[0]
         x = inner.fix(inner.fresh(function.hint, T.domain(function), goal))
+        for theorem in list(ctx.focus()):  # what holds of every x and gives a witness is wanted of this one
+            if theorem.formula.op == "forall" and T.domain(theorem.formula.args[0]) == x.type:
+                if any(s.op in ("exists", "eventually") for s in T.subterms(theorem.formula)):
+                    inner.add(specialized(theorem, x))
         return inner.conclude(function(x), effort)
     left, right = goal.args
     if goal.op == "implies":
         inner.assume(left)
+        inner.settle()
         return inner.conclude(right, effort)
     if goal.op == "iff":
         both = ctx.prove_all([T.make("implies", left, right), T.make("implies", right, left)], effort)
         return follows(goal, *both) if both else None
-    first = ctx.prove(left, min(effort, SIDE)) if effort > SIDE else None
+    first = ctx.within(60, lambda: ctx.prove(left, SIDE)) if effort > SIDE else None
     first = first or ctx.prove(left, effort)
     if first is None:
         return None

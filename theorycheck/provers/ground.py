@@ -14,8 +14,8 @@ from theorycheck.language.terms import FALSE, TRUE, Term, negation
 from theorycheck.language.types import REAL, VECTOR
 from theorycheck.provers import lemmas, signs
 from theorycheck.provers.context import SIDE, Context
-from theorycheck.provers.matching import instances, terms_of
-from theorycheck.provers.tactics import cite, follows, mentions, pushed, rewritten, split
+from theorycheck.provers.matching import instances, is_unknown, terms_of
+from theorycheck.provers.tactics import cite, follows, mentions, pushed, rewritten, specialized, split
 
 MAX_FACTS = 600
 MAX_INSTANCES = 12
@@ -46,10 +46,12 @@ class Ground:
         for key, theorem in self.ctx.facts.items():
             focus = key not in self.ctx.background
             if theorem.formula.op == "forall":
-                self._universals.setdefault(key, (theorem, focus or self.effort == SIDE))
+                self._universals.setdefault(key, (theorem, focus))
             elif focus and self.effort > SIDE:
                 self.learn(theorem, 0)
-            elif theorem.formula.op != "exists" and (self.effort == SIDE or signs.is_small(theorem.formula)):
+            elif signs.is_small(theorem.formula) or (
+                self.effort == SIDE and (focus or scalar_relation(theorem.formula))
+            ):
                 self._waiting[key] = theorem
         self.saturate()
         return self
@@ -65,11 +67,14 @@ class Ground:
             self.ctx.budget.spend(0.1)
             if key == FALSE:
                 self.absurd = follows(FALSE, part)
+            elif (opposite := self.units.get(negation(key)) or self.clauses.get(negation(key))) is not None:
+                self.absurd = follows(FALSE, part, opposite)
             if seed:
                 self.seeds.add(key)
             if key == TRUE or key in self._ages or len(self._ages) > MAX_FACTS:
                 continue
-            if not whole and not signs.is_small(part.formula):
+            conclusion = part.formula.args[1] if part.formula.op == "implies" else part.formula
+            if not (whole or signs.is_small(conclusion) or (self.effort == SIDE and scalar_relation(conclusion))):
                 continue
             self._ages[key] = age
             self._file(part, key, age, seed, whole)
@@ -93,25 +98,30 @@ class Ground:
             return
         if formula.op == "ne" and formula.args[0].type == VECTOR:
             difference = formula.args[0] - formula.args[1]
-            self.learn(follows(T.ne(T.dot(difference, difference), 0), theorem, cite("norm_zero", difference)), age, seed)
+            self.learn(
+                follows(T.ne(T.dot(difference, difference), 0), theorem, cite("norm_zero", difference)), age, seed
+            )
         (self.units if scalar_relation(formula) else self.clauses)[key] = theorem
         quantified = formula.op == "implies" and formula.args[1].op in ("forall", "exists")
         self.notice(terms_of(formula.args[0] if quantified else formula), age)
 
-    def substitute(self, equation: Theorem) -> bool:
+    def substitute(self, equation: Theorem, derivative: bool = False) -> bool:
         """Solve an equation for one of its atoms, the left side if it can be, and put the value in everywhere."""
         left, right = equation.formula.args
         difference = poly(left - right)
         candidates = [P.ATOMS[m[0][0]] for m in sorted(difference) if len(m) == 1 and m[0][1] == 1]
+        candidates = [a for a in candidates if derivative or a.op not in ("diff", "grad") or is_unknown(a.args[0])]
         for old in sorted(candidates, key=lambda a: (a != normal(left), -a.size)):
             rest = dict(difference)
             c = rest.pop(((old.digest, 1),))
             new = P.to_term(P.scale(rest, -1 / c), left.type)
-            if not mentions(new, old) and old.op not in ("basis", "identity") and len(self._rules) < 40:
+            if not mentions(new, old) and old.op not in ("basis", "identity", "sum") and len(self._rules) < 40:
                 break
         else:
             return False
         self._rules.append((equation, old, new))
+        if old in self.terms:
+            self.notice(terms_of(T.eq(new, T.zero(left.type))), self.terms[old])
         self.terms = {t: age for t, age in self.terms.items() if not mentions(t, old)}
         for facts in (self.units, self.clauses):
             for key in [key for key in facts if mentions(key, old)]:
@@ -119,17 +129,23 @@ class Ground:
                     self.learn(facts.pop(key), self._ages[key], key in self.seeds)
         return True
 
+    def central(self, t: Term) -> bool:
+        """Whether a term is close enough to the goal to be worth a proof of its own."""
+        return self.terms.get(t, 9) <= (self.effort > SIDE)
+
     def once(self, *key: object) -> bool:
         new = key not in self._seen
         self._seen.add(key)
         return new
 
     def saturate(self) -> None:
-        for _ in range(12):
+        for _ in range(12 if self.absurd is None else 0):
             before = len(self._ages), len(self.terms), len(self._rules)
-            self._admit()
             self._instantiate()
+            self._admit()
             for t, age in list(self.terms.items()):
+                if t.op == "log":  # it expands by the signs of its factors
+                    self._settle()
                 if t in self.terms and age < 3 and self.absurd is None and self.once("defined", t):
                     for lemma in lemmas.about(t, self):
                         self.learn(lemma, age + 1)
@@ -142,9 +158,11 @@ class Ground:
         """Facts in the background are let in once they speak of a term that is in play."""
         for key, theorem in list(self._waiting.items()):
             own = [t for t in terms_of(key) if t.type.scalar or not t.type.linear]
-            top = [P.ATOMS[k] for k in signs.variables(theorem.formula)] or own
+            top = [a for a in (P.ATOMS[k] for k in signs.variables(theorem.formula)) if a.op != "exp"]
+            top = [*top, *(t for t in own if t.op == "exp")] or own
             ages = [self.terms[t] for t in top if t in self.terms]
-            if (ages and min(ages) < 3) or not own or all(t.op == "exp" for t in top):
+            reach = 3 if signs.is_small(theorem.formula) else 1 if 2 * len(ages) >= len(top) else 0
+            if (ages and min(ages) < reach) or not own:
                 del self._waiting[key]
                 self.learn(theorem, min(ages, default=2) + 1)
 
@@ -153,9 +171,9 @@ class Ground:
             for age in (0, 1):
                 young = [t for t, own in self.terms.items() if own == age]
                 for value in instances(theorem.formula, young)[:MAX_INSTANCES]:
-                    if self.once("instance", key, value):
+                    if self.absurd is None and self.once("instance", key, value):
                         nested = theorem.formula.args[0].args[0].op == "forall"
-                        instance = logic.specialize(theorem, value)
+                        instance = specialized(theorem, value)
                         self.learn(instance, age + (not nested), whole=whole)
                         self._partial.update({normal(p.formula): whole for p in split(instance)})
 

@@ -24,11 +24,18 @@ def by_induction(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     """The hypotheses stay as they are, about n itself, and the goal is proved for each k up to n."""
     if "induction" in ctx.path or goal.op == "forall":
         return None
-    places = [t.args[2] if t.op in FOLDS else t.args[-1] for t in terms_of(goal) if t.op in (*FOLDS, "apply", "pow", "factorial")]
+    places = [
+        t.args[2] if t.op in FOLDS else t.args[-1]
+        for t in terms_of(goal)
+        if t.op in (*FOLDS, "apply", "pow", "factorial")
+    ]
     variables = [v for place in places for v in sorted(place.free, key=lambda v: v.digest) if v.type == INTEGER]
     inner = ctx.inner("induction")
     for n in list(dict.fromkeys(variables))[:2]:
-        starts = sorted({normal(end) for end, side in bounds_on(ctx, n) if side > 0 and end.type == INTEGER}, key=lambda e: (bool(e.free), -(T.rational(e) or 0), e.digest))
+        starts = sorted(
+            {normal(end) for end, side in bounds_on(ctx, n) if side > 0 and end.type == INTEGER},
+            key=lambda e: (bool(e.free), -(T.rational(e) or 0), e.digest),
+        )
         for start in list(dict.fromkeys([*starts[:2], T.ZERO]))[:3]:
             principle, reach, first, step = cases(inner, goal, n, start)
             proofs = inner.prove_all([reach], SIDE)

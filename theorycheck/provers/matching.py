@@ -89,13 +89,15 @@ def _patterns(universal: Term) -> tuple[Term, list[tuple[object, P.Rational, P.P
 
 def instances(universal: Term, terms: Iterable[Term]) -> list[Term]:
     """Values of the quantified variable at which the formula speaks of these terms."""
+    return list(dict.fromkeys(value for t in terms for value in _matches(universal, t)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _matches(universal: Term, t: Term) -> tuple[Term, ...]:
     x, patterns = _patterns(universal)
-    found = []
-    for t in terms:
-        if not patterns and t.op == "var" and t.type == x.type:
-            found.append(t)
-        for key, argument in _places(t):
-            for own, c, rest in patterns:
-                if own == key and argument.type.linear and argument.type.scalar == x.type.scalar:
-                    found.append(P.to_term(P.scale(P.subtract(poly(argument), rest), 1 / c), x.type))
-    return [value for value in dict.fromkeys(found) if fits(value.type, x.type)]
+    found = [t] if not patterns and t.op == "var" else []
+    for key, argument in _places(t):
+        for own, c, rest in patterns:
+            if own == key and argument.type.linear and argument.type.scalar == x.type.scalar:
+                found.append(P.to_term(P.scale(P.subtract(poly(argument), rest), 1 / c), x.type))
+    return tuple(value for value in found if fits(value.type, x.type))

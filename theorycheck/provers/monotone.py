@@ -13,7 +13,7 @@ from theorycheck.language import terms as T
 from theorycheck.language.terms import Term, lam, make
 from theorycheck.language.types import REAL
 from theorycheck.provers.context import PLAIN, QUICK, SIDE, THOROUGH, Context
-from theorycheck.provers.matching import terms_of
+from theorycheck.provers.matching import is_unknown, terms_of
 from theorycheck.provers.tactics import cite, congruence, follows, slack
 
 _CURVED = ("exp", "log", "pow", "sin", "cos", "atan", "apply", "diff", "integral")
@@ -71,7 +71,11 @@ def along(ctx: Context, goal: Term, x: Term, anchor: Term, direction: int, effor
     slope = make("diff", f, s)
     for strict in (False, True)[: 1 + (goal.op in ("lt", "gt"))]:
         wanted = T.eq(slope, 0) if goal.op == "eq" else (T.gt if strict else T.ge)(direction * slope, 0)
-        start = T.eq(f(anchor), 0) if goal.op == "eq" else (T.gt if goal.op in ("lt", "gt") and not strict else T.ge)(f(anchor), 0)
+        start = (
+            T.eq(f(anchor), 0)
+            if goal.op == "eq"
+            else (T.gt if goal.op in ("lt", "gt") and not strict else T.ge)(f(anchor), 0)
+        )
         first = inner.prove(start, QUICK)
         sign = first and _slope(inner, wanted, slope, effort)
         if first and sign:
@@ -82,7 +86,11 @@ def along(ctx: Context, goal: Term, x: Term, anchor: Term, direction: int, effor
             general = T.conj(general, T.rebuild(wanted, [r if goal.op == "eq" else direction * r, T.ZERO]))
             kind = {"lt": "gt", "le": "ge"}.get(goal.op, goal.op)
             step = instance(ctx, T.implies(general, make(kind, q, 0)), values)
-            return inner.close(follows(goal, step, equation, first, sign, inner.facts[normal(T.lt(a, b))])) if normal(T.lt(a, b)) in inner.facts else None
+            return (
+                inner.close(follows(goal, step, equation, first, sign, inner.facts[normal(T.lt(a, b))]))
+                if normal(T.lt(a, b)) in inner.facts
+                else None
+            )
     return None
 
 
@@ -115,7 +123,11 @@ def _slope(ctx: Context, wanted: Term, slope: Term, effort: int) -> Theorem | No
 
 def by_derivative(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     depth = ctx.path.count("monotone")
-    if goal.op not in ("lt", "le", "gt", "ge", "eq") or not goal.args[0].type.scalar or depth > (4 if effort == THOROUGH else 1):
+    if (
+        goal.op not in ("lt", "le", "gt", "ge", "eq")
+        or not goal.args[0].type.scalar
+        or depth > (4 if effort == THOROUGH else 1)
+    ):
         return None
     variables = _variables(goal)
     for x in variables[:3] if not depth else [v for v in variables if v.data.startswith("s")][-1:]:
@@ -135,6 +147,17 @@ def by_derivative(ctx: Context, goal: Term, effort: int) -> Theorem | None:
                     break
                 cases.append(found)
             else:
-                order = instance(ctx, T.disj(T.eq(u := T.var("#u"), v := T.var("#v")), T.lt(u, v), T.lt(v, u)), {u: x, v: anchor})
+                order = instance(
+                    ctx, T.disj(T.eq(u := T.var("#u"), v := T.var("#v")), T.lt(u, v), T.lt(v, u)), {u: x, v: anchor}
+                )
                 return follows(goal, order, *cases)
     return None
+
+
+def as_cited(ctx: Context, goal: Term, effort: int) -> Theorem | None:
+    """Differentiate at once where a fact in focus bounds a derivative everywhere, and the goal has none."""
+    bounds = (t.formula for t in ctx.focus() if t.formula.op == "forall")
+    if any(s.op == "diff" for s in T.subterms(goal)) or "monotone" in ctx.path:
+        return None
+    written_out = any(s.op == "diff" and not is_unknown(s.args[0]) for f in bounds for s in T.subterms(f))
+    return by_derivative(ctx, goal, effort) if written_out else None

@@ -19,8 +19,8 @@ from theorycheck.language.types import INTEGER
 from theorycheck.provers.ground import Ground
 from theorycheck.provers.lemmas import on, widening
 from theorycheck.provers.matching import terms_of
-from theorycheck.provers.signs import quotient
-from theorycheck.provers.tactics import cite, congruence, follows, split
+from theorycheck.provers.signs import from_relations, quotient
+from theorycheck.provers.tactics import cite, congruence, detach, split
 
 _DEFINITIONS = {"abs": "absolute_value", "sign": "sign", "max": "larger", "min": "smaller", "floor": "floor"}
 _DEFINITIONS |= {"ceil": "ceiling", "if": "cases", "sqrt": "square_root", "sin": "circle", "cos": "circle"}
@@ -79,30 +79,23 @@ def log_expansion(x: Term, ground: Ground) -> Theorem | None:
     factors = signed_factors(x, ground)
     if factors is None or (len(factors) == 1 and factors[0][1] == 1) or not factors:
         return None
-    inner = ground.ctx.inner("logarithm")
-    product, total = T.ONE, T.ZERO
+    product, total, steps = T.ONE, T.ZERO, []
     for f, k in factors:
-        positive = ground.evident(T.gt(f, 0))
-        if positive is None:
-            return None
-        inner.add(positive)
-        if k < 0:
-            inner.add(cite("log_reciprocal", f))
+        factor = f if k > 0 else 1 / f
+        steps += [cite("log_reciprocal", f)] * (k < 0)
         for _ in range(abs(k)):
-            inner.add(cite("log_product", product, f if k > 0 else 1 / f))
-            product, total = product * (f if k > 0 else 1 / f), total + (1 if k > 0 else -1) * make("log", f)
-    same = ground.evident(T.eq(x, product))
-    if same is None:
-        return None
-    inner.add(follows(T.eq(make("log", x), make("log", product)), same, congruence(make("log", x), x, product)))
-    inner.background = set(ground.ctx.facts)
-    steps = Ground(inner, 1).start([])
-    return inner.close(steps.evident(T.eq(make("log", x), total)))
+            steps.append(cite("log_product", product, factor))
+            product, total = product * factor, total + (1 if k > 0 else -1) * make("log", f)
+    steps.append(congruence(make("log", x), x, product))
+    conditions = [ground.evident(step.formula.args[0]) for step in steps]
+    equations = [detach(step, condition) for step, condition in zip(steps, conditions, strict=True) if condition]
+    equations = [e for e in equations if normal(e.formula) != T.TRUE]
+    return from_relations(T.eq(make("log", x), total), equations, (), ground.ctx.budget)
 
 
 @on("log")
 def _log(t: Term, ground: Ground) -> Iterator[Theorem]:
-    if "logarithm" not in ground.ctx.path and ground.terms[t] < 2 and (found := log_expansion(t.args[0], ground)):
+    if ground.terms[t] < 2 and (found := log_expansion(t.args[0], ground)):
         yield found
 
 
@@ -120,7 +113,7 @@ def _power(t: Term, ground: Ground) -> Iterator[Theorem]:
 @on("factorial")
 def _factorial(t: Term, ground: Ground) -> Iterator[Theorem]:
     if t.args[0].type == INTEGER:
-        yield next(split(cite("factorial", t.args[0])))
+        yield split(cite("factorial", t.args[0]))[0]
         if normal(make("factorial", t.args[0] - 1)) in ground.terms:
             yield cite("factorial", t.args[0] - 1)
 
@@ -177,7 +170,9 @@ def _exponentials(ground: Ground, level: int) -> Iterator[Theorem]:
 @widening
 def _sides(ground: Ground, level: int) -> Iterator[Theorem]:
     """Take exp of a relation that is linear in logs, or log of one between products with exp."""
-    for key in [key for key in ground.units if ground.terms and all(ground.terms.get(t, 9) == 0 for t in terms_of(key))]:
+    for key in [
+        key for key in ground.units if ground.terms and all(ground.terms.get(t, 9) == 0 for t in terms_of(key))
+    ]:
         formula = ground.units[key].formula
         if formula.op not in ("lt", "le", "gt", "ge"):
             continue
@@ -222,7 +217,11 @@ def _angles(ground: Ground, level: int) -> Iterator[Theorem]:
         p = poly(x)
         if len(p) > 1:
             first = P.to_term({max(p): p[max(p)]})
-            yield from (cite("angle_sum", first, x - first), cite("angle_negation", x - first), cite("angle_negation", first))
+            yield from (
+                cite("angle_sum", first, x - first),
+                cite("angle_negation", x - first),
+                cite("angle_negation", first),
+            )
         elif P.leading(p) < 0:
             yield cite("angle_negation", -x)
         elif P.leading(p).q == 1 and 1 < P.leading(p) <= 4:

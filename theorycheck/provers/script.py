@@ -44,7 +44,7 @@ def commas(text: str) -> list[str]:
 def _line(number: int, source: str) -> Line:
     text, _, reason = source.partition("#")
     move, _, rest = text.strip().partition(" ")
-    line = Line(number, source.strip(), move, "", "", None, reason.strip())
+    line = Line(number, " ".join(source.split()), move, "", "", None, reason.strip())
     if move not in MOVES:
         raise line.error(f"a line of a proof starts with one of: {', '.join(MOVES)}")
     rest, *cited = re.split(r"(?:^|\s)by\s", rest, maxsplit=1)
@@ -69,7 +69,7 @@ def read_script(text: str) -> list[Line]:
     pending = ""
     for number, raw in enumerate(text.splitlines()):
         source = pending + raw.strip() if pending else raw.expandtabs().rstrip()
-        pending = source[:-1] if source.endswith("\\") else ""
+        pending = source[:-1].rstrip() + " " if source.endswith("\\") else ""
         if pending or not source.partition("#")[0].strip():
             continue
         line, indent = _line(number, source), len(source) - len(source.lstrip())

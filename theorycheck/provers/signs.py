@@ -8,13 +8,13 @@ from functools import lru_cache
 from theorycheck.kernel import polynomial as P
 from theorycheck.kernel.arithmetic import Summand, arith, scalar_relation, without
 from theorycheck.kernel.polynomial import ATOMS, Poly
-from theorycheck.kernel.ring import normal, poly
+from theorycheck.kernel.ring import poly
 from theorycheck.kernel.theorem import Rejected, Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import Term, negation
 from theorycheck.provers.combinations import contradiction
 from theorycheck.provers.context import Budget
-from theorycheck.provers.tactics import follows
+from theorycheck.provers.tactics import antisymmetry, follows
 
 Prove = Callable[[Term], "Theorem | None"]
 
@@ -39,7 +39,11 @@ def nearby(formula: Term, units: Mapping[Term, Theorem], hops: int) -> list[Theo
 
 
 def from_relations(goal: Term, units: list[Theorem], sizes: tuple[int, ...], budget: Budget) -> Theorem | None:
-    """An inequality or a disequation, by one `arith`."""
+    """A relation by one `arith`, or an equation by one in each direction."""
+    if goal.op == "eq":
+        below = from_relations(T.le(*goal.args), units, sizes, budget)
+        above = below and from_relations(T.ge(*goal.args), units, sizes, budget)
+        return follows(goal, below, above, antisymmetry(*goal.args)) if below and above else None
     found = contradiction([negation(goal), *(u.formula for u in units)], [0], sizes, budget)
     if found is None:
         return None
@@ -70,7 +74,7 @@ def by_factors(goal: Term, prove: Prove) -> Theorem | None:
         return None
     p, kind = found
     unit, powers = quotient(p)
-    if kind == "eq" and unit or (len(powers) <= 1 and all(k == 1 for _, k in powers) and () in unit):
+    if (kind == "eq" and unit) or (len(powers) <= 1 and all(k == 1 for _, k in powers) and () in unit):
         return None
     divisors = [prove(T.ne(P.to_term(f), 0)) for f, k in powers if k < 0]
     if None in divisors or (not unit and kind in ("gt", "ne")):
@@ -105,7 +109,11 @@ def by_factors(goal: Term, prove: Prove) -> Theorem | None:
     # Dividing by what is not 0 leaves a positive constant, which is what `arith` takes for strict.
     inverse = T.ONE
     for f, k in net.items():
-        inverse = inverse * (1 / f) ** (k if kind == "ne" else k // 2) if k > 0 else inverse * f ** -(k if kind == "ne" else k // 2)
+        inverse = (
+            inverse * (1 / f) ** (k if kind == "ne" else k // 2)
+            if k > 0
+            else inverse * f ** -(k if kind == "ne" else k // 2)
+        )
     inverse = inverse * P.monomial_term(P.raised(m, -1 if kind == "ne" else P.fraction(P.rational(-1) / 2)))
     if kind == "ne":
         return _conclude(goal, formulas, [(T.ONE, [0], -inverse / P.fraction(c)), (T.ONE, [], T.ONE)], known)
@@ -125,6 +133,6 @@ def is_small(formula: Term) -> bool:
         return formula.op == "forall" or is_small(formula.args[1])
     found = scalar_relation(formula)
     if found is None:
-        return normal(formula).op not in ("eq", "not", "and", "eventually", "tends")
+        return formula.op not in ("eq", "ne", "or", "exists", "eventually", "tends")
     varying = [m for m in found[0] if m]
     return len(varying) <= 1 or (len(varying) == 2 and all(len(m) == 1 and m[0][1] == 1 for m in varying))

@@ -13,13 +13,13 @@ from theorycheck.kernel.theorem import Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import Term, lam, make
 from theorycheck.language.types import INTEGER, VECTOR
-from theorycheck.provers import algebra
+from theorycheck.provers import algebra, derivatives
 from theorycheck.provers.combinations import Generator, Relation, Search, read
 from theorycheck.provers.context import PLAIN, QUICK, SIDE, Context
 from theorycheck.provers.ground import Ground
 from theorycheck.provers.lemmas import on, widening
 from theorycheck.provers.matching import terms_of
-from theorycheck.provers.tactics import cite, follows, split
+from theorycheck.provers.tactics import cite, follows
 
 Range = tuple[Term, Term]
 
@@ -50,7 +50,7 @@ def _sum(t: Term, ground: Ground) -> Iterator[Theorem]:
     function, lo, hi = t.args
     if function.args[0] == T.ONE:
         yield cite("count", lo, hi)
-    if not t.type.scalar or ground.ctx.path.count("sum") > 2:
+    if not t.type.scalar or ground.ctx.path.count("sum") > 2 or not ground.central(t):
         return
     i, body = T.opened(function)
     for sign, strict, each in _signed(t, ground):
@@ -84,9 +84,13 @@ def _neighbours(t: Term, ground: Ground) -> Iterator[Theorem]:
                 last = hi if top > 0 else other.args[2]
                 yield from (cite(f"{name}_last", function, lo, last - k) for k in range(int(abs(top))))
             elif t.op == "sum" and top == 0:
-                yield from (cite("sum_split", function, a, b - 1, hi) for a, b in ((lo, other.args[1]), (other.args[1], lo)))
+                yield from (
+                    cite("sum_split", function, a, b - 1, hi) for a, b in ((lo, other.args[1]), (other.args[1], lo))
+                )
             elif t.op == "sum" and bottom == 0:
-                yield from (cite("sum_split", function, lo, a, b) for a, b in ((hi, other.args[2]), (other.args[2], hi)))
+                yield from (
+                    cite("sum_split", function, lo, a, b) for a, b in ((hi, other.args[2]), (other.args[2], hi))
+                )
 
 
 @on("prod")
@@ -99,7 +103,11 @@ def _product(t: Term, ground: Ground) -> Iterator[Theorem]:
     if found := ground.ctx.inner("sum").use(cite("product_monotone", function, one, lo, hi), SIDE):
         yield found
         if unit := ground.ctx.inner("sum").use(cite("product_positive", one, lo, hi), SIDE):
-            yield from (unit, cite("logarithm", make("prod", one, lo, hi)), cite("log_increasing", make("prod", one, lo, hi), 1))
+            yield from (
+                unit,
+                cite("logarithm", make("prod", one, lo, hi)),
+                cite("log_increasing", make("prod", one, lo, hi), 1),
+            )
 
 
 @on("maximum", "minimum")
@@ -180,15 +188,21 @@ def _summed(ctx: Context, summand: Term, ends: Range, kind: str, effort: int) ->
 
 def termwise(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     """Both sides are sums, and each term of one is at most, or equal to, that of the other."""
-    if goal.op not in ("lt", "le", "gt", "ge", "eq") or ctx.path.count("sum") > 2 or goal.args[0].type == T.IDENTITY.type:
+    if (
+        goal.op not in ("lt", "le", "gt", "ge", "eq")
+        or ctx.path.count("sum") > 2
+        or goal.args[0].type == T.IDENTITY.type
+    ):
         return None
     kind = {"lt": "gt", "le": "ge"}.get(goal.op, goal.op)
     a, b = goal.args[::-1] if goal.op in ("lt", "le") else goal.args
+    if not any(s.op == "sum" for s in T.subterms(goal)):
+        return None
     ground = Ground(ctx.inner("sum"), SIDE)
     stand_in = logic.assume(make(kind, a, b))
     ground.start([], terms_of(goal))
-    for t in ground.young("grad", age=0):
-        ground.widen(1) if ground.once("widened") else t
+    for theorem in derivatives.gradients(ground, 1):
+        ground.learn(theorem, 1)
     expanded = ground.rewritten(stand_in).formula
     groups, rest = summands(poly(expanded.args[0] - expanded.args[1]))
     if len(groups) != 1:
@@ -203,6 +217,21 @@ def termwise(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     return None
 
 
+def as_cited(ctx: Context, goal: Term, effort: int) -> Theorem | None:
+    """Go term by term at once where the facts in focus are about terms, and none is about the goal's sums."""
+    sums = {t for t in terms_of(goal) if t.op == "sum"}
+    facts = [theorem.formula for theorem in ctx.focus()]
+    if any(t.op == "diff" and t.args[0].args[0].op != "apply" for t in terms_of(goal)):
+        return None
+    if not any(f.op == "forall" and T.domain(f.args[0]) == INTEGER for f in facts):
+        return None
+    return (
+        None
+        if any(t in sums or (t.op == "div" and t.args[1] in sums) for f in facts for t in terms_of(f))
+        else termwise(ctx, goal, PLAIN)
+    )
+
+
 def _conclude(ctx: Context, goal: Term, found: Sequence[Theorem], effort: int) -> Theorem | None:
     if len(found) == 1 and normal(found[0].formula) == normal(goal):
         return found[0]
@@ -215,7 +244,9 @@ def _conclude(ctx: Context, goal: Term, found: Sequence[Theorem], effort: int) -
 class _Lifted(Search):
     """Relations at one index take part under a Σ, which is one more atom. A link ties each sum to its term."""
 
-    def __init__(self, relations: list[Relation], seeds: Sequence[int], ctx: Context, i: Term, sigma: Term, links: int) -> None:
+    def __init__(
+        self, relations: list[Relation], seeds: Sequence[int], ctx: Context, i: Term, sigma: Term, links: int
+    ) -> None:
         super().__init__(relations, seeds, ctx.budget)
         keys = self.monomials.keys
         self._local = self.monomials.mask([key for key in keys if i in ATOMS[key].free], (1 << 24) - 1)
@@ -233,7 +264,9 @@ class _Lifted(Search):
 
 def by_multipliers(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     """Finds the combination of the sums in play whose terms all have one sign."""
-    if ctx.path.count("sum") > 1 or not any(t.op == "sum" for f in [goal, *(t.formula for t in ctx.focus())] for t in terms_of(f)):
+    if ctx.path.count("sum") > 1 or not any(
+        t.op == "sum" for f in [goal, *(t.formula for t in ctx.focus())] for t in terms_of(f)
+    ):
         return None
     outer, _ = algebra.denying(ctx, goal, PLAIN)
     sums = [t for t in outer.young("sum", age=2) if t.type.scalar]

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from theorycheck.kernel import facts, logic
+from theorycheck.kernel.arithmetic import arith
 from theorycheck.kernel.ring import normal
 from theorycheck.kernel.theorem import Theorem
 from theorycheck.language import terms as T
@@ -12,6 +14,7 @@ from theorycheck.language.terms import Operand, Term, lam, make, negation
 from theorycheck.language.types import REAL
 
 
+@lru_cache(maxsize=1 << 13)
 def cite(name: str, *terms: Operand) -> Theorem:
     return facts.cite(name, [T.term(t) for t in terms])
 
@@ -28,12 +31,18 @@ def detach(implication: Theorem, *premises: Theorem) -> Theorem:
     return follows(implication.formula.args[1], implication, *premises)
 
 
-def split(theorem: Theorem) -> Iterator[Theorem]:
+@lru_cache(maxsize=1 << 13)
+def split(theorem: Theorem) -> tuple[Theorem, ...]:
     """The conjuncts, with negations moved inwards and `p => q and r` as two implications."""
-    for part in parts(theorem.formula):
-        yield follows(part, theorem)
+    return tuple(follows(part, theorem) for part in parts(theorem.formula))
 
 
+@lru_cache(maxsize=1 << 13)
+def specialized(theorem: Theorem, value: Term) -> Theorem:
+    return logic.specialize(theorem, value)
+
+
+@lru_cache(maxsize=1 << 14)
 def parts(formula: Term) -> list[Term]:
     formula = pushed(formula)
     if formula.op == "and":
@@ -43,7 +52,9 @@ def parts(formula: Term) -> list[Term]:
     if formula.op == "implies":
         condition, rest = formula.args
         return [
-            make("implies", T.conj(condition, p.args[0]), p.args[1]) if p.op == "implies" else make("implies", condition, p)
+            make("implies", T.conj(condition, p.args[0]), p.args[1])
+            if p.op == "implies"
+            else make("implies", condition, p)
             for p in parts(rest)
         ]
     return [] if formula == T.TRUE else [formula]
@@ -66,7 +77,11 @@ def pushed(formula: Term) -> Term:
         return make("and", args[0], negation(args[1]))
     if op in ("forall", "exists"):
         x, body = T.opened(args[0])
-        body = make("implies", body.args[0], negation(body.args[1])) if (op, body.op) == ("exists", "and") else negation(body)
+        body = (
+            make("implies", body.args[0], negation(body.args[1]))
+            if (op, body.op) == ("exists", "and")
+            else negation(body)
+        )
         return make("exists" if op == "forall" else "forall", lam(x, body, args[0].hint))
     return pushed(args[0]) if op == "not" else formula
 
@@ -91,6 +106,11 @@ def forget(existence: Theorem, variable: Term, assumed: Term, theorem: Theorem) 
     return by_contradiction(theorem.formula, denial, follows(T.FALSE, logic.generalize(variable, none), existence))
 
 
+def antisymmetry(a: Term, b: Term) -> Theorem:
+    """Not all of a ≠ b, a ≤ b and a ≥ b."""
+    return arith([T.ne(a, b), T.le(a, b), T.ge(a, b)], [(T.ONE, [0], T.ONE), (T.ONE, [1, 2], T.ONE)])
+
+
 def congruence(t: Term, old: Term, new: Term) -> Theorem:
     """old = new implies that t equals, or is equivalent to, t with new in place of old."""
     hole = T.fresh("hole", REAL if old.type.scalar and old.type != new.type else old.type, t, new)
@@ -112,7 +132,9 @@ def tidy(formula: Term) -> Term:
         x, body = T.opened(formula.args[0])
         return make(formula.op, lam(x, tidy(body), formula.args[0].hint))
     logical = formula.op in ("and", "or", "not", "implies", "iff")
-    return T.rebuild(formula, map(tidy if logical else normal, formula.args)) if formula.op != "apply" else normal(formula)
+    return (
+        T.rebuild(formula, map(tidy if logical else normal, formula.args)) if formula.op != "apply" else normal(formula)
+    )
 
 
 def mentions(t: Term, part: Term) -> bool:

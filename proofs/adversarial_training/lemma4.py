@@ -1,0 +1,129 @@
+"""Lemma 4 (appendix B): ρ(t), the part of w(t) along the SVM direction, is on the scale of log(t)/(γ − ε).
+
+Reading: "on the scale of" says that the ratio tends to 1, and ρ is that of equation 35.
+"""
+
+from theorycheck import Claim
+
+from .growth import GROWTH
+from .margins import SVM_GEOMETRY
+from .setting import DATA, DIRECTION, MARGIN, RADIUS, about_flow
+
+STATEMENT = about_flow(
+    "limit((gamma - eps)*rho(t)/log(t), t, oo) == 1",
+    id="lemma4",
+    uses=[GROWTH],
+    proof="use growth",
+)
+
+SPLITS = about_flow(
+    "(forall t >= 0, w(t) == rho(t)*u + h(t) and dot(h(t), w_hat) == 0)"
+    " and limit(rho(t), t, oo) == oo and (norm(h(t)) == o(rho(t)) as t -> oo)",
+    id="splits",
+    uses=[GROWTH],
+    proof="""
+    use growth
+    have orthogonal: forall t >= 0, dot(h(t), w_hat) == 0
+    have forall c: real, eventually t, rho(t) >= c
+        fix c
+        obtain K: real with below: forall t >= 1, g*rho(t) >= log(t) - K by growth
+        have late: eventually t, log(t) >= g*c + K
+        fix t
+        done by late, below(t)
+    have grows: limit(rho(t), t, oo) == oo by above, divergence_definition(rho)
+    have small: forall c > 0, eventually t, norm(h(t)) <= c*abs(rho(t))
+        fix c
+        obtain K: real with below: forall t >= 1, g*rho(t) >= log(t) - K by growth
+        have close: eventually t, norm(w(t) - log(t)/g*u) < c/(2*g)*log(t) by growth(c/(2*g))
+        have late: eventually t, log(t) >= 2*K
+        fix t
+        have shorter: norm(h(t)) <= norm(w(t) - log(t)/g*u)  # h is the part of it across u
+        have c/(2*g)*log(t) <= c*rho(t) by late, below(t)
+        done by above, shorter, close
+    done by orthogonal, grows, small
+    """,
+)
+
+# Equations 36 and 37 put equation 35 into a formula, so they are read of every vector v = w(t) with ρ > 0.
+_SPLIT = [*DIRECTION, "rho = dot(u, v)", "h = v - rho*u", "r = sqrt(rho^2 + norm(h)^2)"]
+
+PYTHAGORAS = Claim(
+    "norm(v) == r == r - rho + rho == (r + rho)*(r - rho)/(r + rho) + rho == norm(h)^2/(rho + r) + rho",
+    let=["v, w_hat: vector"],
+    define=_SPLIT[1:2] + _SPLIT[3:],
+    assume=["rho > 0"],
+)
+
+# The multipliers say that w_hat solves the SVM problem, in a form that a witness can be checked against.
+SUBSTITUTED = Claim(
+    "sum(exp(-m(v, i))*dot(x[i] - eps*v/norm(v), v/norm(v)), i, 1, N)"
+    " == sum(exp(-rho*dot(u, x[i]) + dot(h, x[i]) + eps*rho + eps*norm(h)^2/(rho + r))*(dot(u, x[i]) - eps), i, 1, N)",
+    let=[*DATA, "w_hat, v: vector", "alpha: real[N]"],
+    define=[MARGIN, *_SPLIT],
+    assume=[
+        "w_hat == sum(alpha[i]*x[i], i, 1, N)",
+        "alpha[i] >= 0 and dot(w_hat, x[i]) >= 1 and alpha[i]*(dot(w_hat, x[i]) - 1) == 0",
+        *RADIUS,
+        "g > 0",
+        "rho > 0",
+    ],
+)
+
+_PULLS = "sum(exp(-m(w(t), i))*dot(x[i] - eps*w(t)/norm(w(t)), w(t)/norm(w(t))), i, 1, N)"
+
+NORM_RATE = about_flow(
+    "(forall t >= 0, diff(norm(w(t)), t) == -dot(grad(L, w(t)), w(t)/norm(w(t))))"
+    f" and (exists C: real, eventually t, diff(norm(w(t)), t) <= C/N*{_PULLS})",
+    uses=[GROWTH],
+    proof=f"""
+    use growth
+    have rate: forall t >= 0, diff(norm(w(t)), t) == -dot(grad(L, w(t)), w(t)/norm(w(t))) by ode
+    obtain K: real with margins: forall t >= 1, forall i in 1..N, m(w(t), i) >= log(t) - K by growth
+    have late: eventually t, log(t) >= K + abs(u0) + 1
+    have bound: eventually t, diff(norm(w(t)), t) <= C2/N*{_PULLS}
+        have forall i in 1..N, -l'(m(w(t), i))*m(w(t), i)/norm(w(t)) <= C2*exp(-m(w(t), i))*m(w(t), i)/norm(w(t))
+            have m(w(t), i) > 0 and m(w(t), i) > u0 by late, margins(t, i)
+            done by above, tail(m(w(t), i))
+        have -dot(grad(L, w(t)), w(t)/norm(w(t))) <= C2/N*{_PULLS}
+        done by above, rate(t)
+    have exists C: real, eventually t, diff(norm(w(t)), t) <= C/N*{_PULLS}
+        take C2
+        done by bound
+    done by above, rate
+    """,
+)
+
+SPEED_BELOW = about_flow(
+    "exists C > 0, eventually t, C/N*exp(-g*rho(t))*g <= diff(rho(t), t)",
+    uses=[GROWTH, SVM_GEOMETRY],
+    proof="""
+    use growth
+    use svm_geometry
+    obtain K: real with margins: forall t >= 1, forall i in 1..N, m(w(t), i) >= log(t) - K by growth
+    have late: eventually t, log(t) >= K + u0 + 1
+    take C1
+    have eventually t, C1/N*exp(-g*rho(t))*g <= diff(rho(t), t)
+        obtain j: integer with close: 1 <= j <= N and dot(w(t), x[j]) <= gamma*rho(t) by svm_geometry(w(t))
+        have m(w(t), j) <= g*rho(t) by close, cauchy_schwarz(w_hat, w(t))
+        have least: exp(-g*rho(t)) <= exp(-m(w(t), j)) by above, exp_increasing(-g*rho(t), -m(w(t), j))
+        have forall i in 1..N, -l'(m(w(t), i))*dot(u, x[i] - eps*w(t)/norm(w(t))) >= C1*g*exp(-m(w(t), i))
+            have pulls: dot(u, x[i] - eps*w(t)/norm(w(t))) >= g by feasible(i), cauchy_schwarz(w_hat, w(t))
+            have m(w(t), i) > u0 by late, margins(t, i)
+            have -l'(m(w(t), i)) >= C1*exp(-m(w(t), i)) by above, tail(m(w(t), i))
+            done by above, pulls
+        have speed: -dot(u, grad(L, w(t))) >= C1*g/N*sum(exp(-m(w(t), i)), i, 1, N)
+        have exp(-g*rho(t)) <= sum(exp(-m(w(t), i)), i, 1, N) by least
+        have -dot(u, grad(L, w(t))) >= C1*g/N*exp(-g*rho(t)) by above, speed
+        done by above, ode(t)
+    """,
+)
+
+RHO_BELOW = about_flow(
+    "exists C: real, eventually t, log(t)/g + C <= rho(t)",
+    uses=[GROWTH],
+    proof="""
+    use growth
+    obtain K: real with below: forall t >= 1, g*rho(t) >= log(t) - K
+    take -K/g
+    """,
+)

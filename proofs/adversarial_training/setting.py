@@ -1,0 +1,77 @@
+"""The paper's objects and premises, stated once. As in the paper, x[i] stands for the folded point y_i·x_i."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from theorycheck import Claim
+
+DATA = ["N: integer", "x: vector[N]", "eps: real"]
+RADIUS = ["eps >= 0"]
+
+# Definition 1.
+SEPARABLE = ["separable: exists v: vector, forall i in 1..N, dot(v, x[i]) > 0 and dot(v, x[i]) > eps*norm(v)"]
+
+# Equation 8. The margin γ is the paper's ε₁.
+SVM = [
+    "feasible: dot(w_hat, x[i]) >= 1",
+    "shortest: forall v: vector, (forall i in 1..N, dot(v, x[i]) >= 1) => norm(w_hat) <= norm(v)",
+]
+DIRECTION = ["gamma = 1/norm(w_hat)", "u = w_hat/norm(w_hat)", "g = gamma - eps"]
+
+# Equation 4.
+MARGIN = "m(v: vector, i: integer) = dot(v, x[i]) - eps*norm(v)"
+OBJECTIVE = [MARGIN, "L(v: vector) = sum(l(m(v, i)), i, 1, N)/N"]
+
+LOSS = ["l: real -> real", "beta, u0, C1, C2: real"]
+SHAPE = ["shape: forall s: real, l(s) > 0 and l'(s) < 0 and l''(s) >= 0"]
+ASSUMPTION_1 = [
+    *SHAPE,
+    "vanishing: limit(l(s), s, oo) == 0 and limit(l'(s), s, oo) == 0",
+    "lipschitz: forall r, s: real, abs(l'(r) - l'(s)) <= beta*abs(r - s)",
+]
+# The paper bounds l' as it bounds l, which only -l' can obey.
+ASSUMPTION_2 = [
+    "C1 > 0",
+    "tail: forall s > u0, C1*exp(-s) <= l(s) <= C2*exp(-s) and C1*exp(-s) <= -l'(s) <= C2*exp(-s)",
+]
+ASSUMPTION_3 = [
+    "c2 > 0",
+    "away: forall t >= 0, norm(w(t)) >= c2",
+    "floor: forall t >= 0, forall i in 1..N, m(w(t), i) >= c1",
+]
+
+# Equation 6, and the split of equation 35.
+ODE = ["ode: forall t >= 0, w'(t) == -grad(L, w(t))"]
+SPLIT = ["rho(t: real) = dot(u, w(t))", "h(t: real) = w(t) - rho(t)*u"]
+
+# What the SVM problem gives: `margins.SVM_GEOMETRY` proves it. Lemmas that need no more take u, γ and g as given.
+GEOMETRY = [
+    "unit: norm(u) == 1",
+    "margin: dot(u, x[i]) >= gamma",
+    "nearest: forall v: vector, exists i in 1..N, dot(v, x[i]) <= gamma*dot(u, v)",
+    "gap: g == gamma - eps",
+    "g > 0",
+]
+GIVEN_DIRECTION = ["u: vector", "gamma, g: real"]
+
+
+def about_flow(show: str, *, let: Sequence[str] = (), define: Sequence[str] = (), **rest: Any) -> Claim:
+    """A claim under the premises of Theorem 1, and no others."""
+    return Claim(
+        show,
+        let=[*DATA, *LOSS, "w_hat: vector", "w: real -> vector", "c1, c2: real", *let],
+        define=[*OBJECTIVE, *DIRECTION, *SPLIT, *define],
+        assume=[*RADIUS, *SEPARABLE, *SVM, *ASSUMPTION_1, *ASSUMPTION_2, *ASSUMPTION_3, *ODE],
+        **rest,
+    )
+
+
+def about_exponential_flow(show: str, *, let: Sequence[str] = (), assume: Sequence[str] = (), **rest: Any) -> Claim:
+    """A claim about the flow of the loss exp(-s), from a start whose path keeps away from 0."""
+    return Claim(
+        show,
+        let=[*DATA, "w_hat: vector", "w: real -> vector", *let],
+        define=["l(s: real) = exp(-s)", *OBJECTIVE, *DIRECTION, *SPLIT],
+        assume=[*RADIUS, *SEPARABLE, *SVM, "away: forall t >= 0, norm(w(t)) > 0", *ODE, *assume],
+        **rest,
+    )

@@ -1,0 +1,59 @@
+"""A linear program solved in floats, and its vertex then found exactly."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from typing import Any
+
+from flint import fmpq_mat
+
+from theorycheck.kernel.polynomial import Rational
+
+Column = Mapping[Any, Rational]
+
+
+def _vertex(columns: Sequence[Column], target: object, costs: Sequence[float]) -> list[float] | None:
+    import highspy
+
+    rows = {row: k for k, row in enumerate(dict.fromkeys(row for column in columns for row in column))}
+    program = highspy.HighsLp()
+    program.num_col_, program.num_row_ = len(columns), len(rows)
+    program.col_cost_ = list(costs)
+    program.col_lower_, program.col_upper_ = [0.0] * len(columns), [highspy.kHighsInf] * len(columns)
+    program.row_lower_ = program.row_upper_ = [float(row == target) for row in rows]
+    program.a_matrix_.start_ = list(accumulate(map(len, columns), initial=0))
+    program.a_matrix_.index_ = [rows[row] for column in columns for row in column]
+    sizes = [max(map(abs, column.values())) for column in columns]
+    program.a_matrix_.value_ = [
+        float(c / size) for size, column in zip(sizes, columns, strict=True) for c in column.values()
+    ]
+    solver = highspy.Highs()
+    for option in (("output_flag", False), ("solver", "simplex"), ("simplex_iteration_limit", 20_000)):
+        solver.setOptionValue(*option)
+    solver.passModel(program)
+    solver.run()
+    return (
+        list(solver.getSolution().col_value) if solver.getModelStatus() == highspy.HighsModelStatus.kOptimal else None
+    )
+
+
+def nonnegative_solution(
+    columns: Sequence[Column], target: object, costs: Sequence[float]
+) -> dict[int, Rational] | None:
+    """Weights ≥ 0 with which the columns add up to 1 in the target row and 0 in every other."""
+    found = _vertex(columns, target, costs)
+    if found is None:
+        return None
+    support = sorted((k for k, weight in enumerate(found) if weight > 0), key=lambda k: -found[k])
+    touched = dict.fromkeys([target, *(row for k in support for row in columns[k])])
+    echelon, rank = fmpq_mat(
+        [[*(columns[k].get(row, 0) for k in support), int(row == target)] for row in touched]
+    ).rref()
+    weights = {}
+    for r in range(rank):
+        pivot = next(c for c in range(len(support) + 1) if echelon[r, c])
+        if pivot == len(support) or echelon[r, len(support)] < 0:
+            return None
+        weights[support[pivot]] = echelon[r, len(support)]
+    return {k: w for k, w in weights.items() if w}
