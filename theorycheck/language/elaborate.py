@@ -1,85 +1,31 @@
-"""From a parse tree to a typed term."""
+"""From text to a typed term: declarations, and calls of functions and binders."""
 
 from __future__ import annotations
 
 import difflib
-import re
-import unicodedata
-from collections.abc import Callable, Sequence
-from fractions import Fraction
+from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
 from lark import Token
 
 from theorycheck.language import terms as T
+from theorycheck.language.expressions import ALIASES, FUNCTIONS, INTERNAL, ORDERS, RANDOM, Expressions
+from theorycheck.language.expressions import Undeclared as Undeclared
+from theorycheck.language.expressions import asymptotic as asymptotic
+from theorycheck.language.expressions import declare as declare
+from theorycheck.language.expressions import is_zero as is_zero
 from theorycheck.language.scope import Scope, Variable
-from theorycheck.language.syntax import ClaimError, Node, parse, position
+from theorycheck.language.syntax import ClaimError, Node, parse
 from theorycheck.language.terms import Term, lam, make, var
 from theorycheck.language.types import (
-    BASIC,
     BOOL,
     FOLDS,
-    INFINITY,
     INTEGER,
-    MATRIX,
     REAL,
-    SCALAR_FUNCTIONS,
-    SIGNATURES,
     VECTOR,
-    IllTyped,
     Type,
-    arrow,
 )
-
-MAX_DIGITS = 4000
-MAX_SIZE = 200_000
-
-_RELATIONS = {"<": "lt", "<=": "le", "≤": "le", "⩽": "le", ">": "gt", ">=": "ge", "≥": "ge", "⩾": "ge"}
-_RELATIONS |= {"=": "eq", "==": "eq", "!=": "ne", "≠": "ne"}
-_OPERATORS = {
-    "PLUS": "add",
-    "MINUS": "sub",
-    "TIMES": "mul",
-    "CDOT": "mul",
-    "OVER": "div",
-    "AT": "matmul",
-    "POWER": "pow",
-}
-_PLAIN = {*SCALAR_FUNCTIONS, "abs", "sign", "floor", "ceil", "dot", "outer", "transpose", "inverse", "psd", "basis"}
-_PLAIN |= {"trace", "det", "opnorm", "frobenius", "lambda_min", "lambda_max"}
-_PLAIN |= {"smooth", "strongly_convex", "lipschitz", "minimizer", "differentiable", "continuous"}
-_INTERNAL = {"tends", "diverges", "lim", "near", "integrable", "almost", "convex_on"}
-_ALIASES = {"ln": "log", "inv": "inverse", "tr": "trace", "sgn": "sign", "arctan": "atan", "minimiser": "minimizer"}
-_ALIASES |= {"Θ": "Theta", "Ω": "Omega", "Σ": "sum", "𝒪": "O"}
-ORDERS = ("O", "o", "Theta", "Omega")
-_SPECIAL = {*FOLDS, *ORDERS, "min", "max", "norm", "cases", "diff", "grad", "integral", "limit", "convex", "concave"}
-FUNCTIONS = frozenset(_PLAIN | _SPECIAL | set(_ALIASES))
-_CONSTANTS = {"pi": T.PI, "π": T.PI, "oo": T.OO, "∞": T.OO, "identity": T.IDENTITY, "zero_vector": T.ZERO_VECTOR}
-_CONSTANTS |= {"dim": T.DIM, "true": T.TRUE, "false": T.FALSE, "⅓": T.num(Fraction(1, 3))}
-_RANDOM = {"E", "P", "Pr", "Var", "Cov", "𝔼", "ℙ", "expectation", "probability", "variance", "mean", "Prob", "prob"}
-_ADVICE = {
-    ("mul", "vector", "vector"): "for an inner product write dot(u, v)",
-    ("mul", "matrix", "vector"): "a matrix product is written @",
-    ("mul", "matrix", "matrix"): "a matrix product is written @",
-    ("pow", "vector", "integer"): "did you mean norm(v)^2?",
-    ("abs", "vector"): "did you mean norm(v)?",
-    ("norm", "real"): "did you mean abs(x), or to declare it a vector?",
-    ("norm", "matrix"): "write opnorm(A) or frobenius(A)",
-    ("dot", "real", "real"): "declare them: `u, v: vector`",
-    ("transpose", "vector"): "write dot(u, v) or outer(u, v)",
-    ("le", "matrix", "matrix"): "write psd(B - A)",
-    ("ge", "matrix", "matrix"): "write psd(A - B)",
-    ("add", "matrix", "real"): "multiply the number by the identity I",
-}
-_SPELLING = {"add": "+", "sub": "-", "mul": "*", "div": "/", "pow": "^", "matmul": "@", "lt": "<", "le": "<="}
-_SPELLING |= {"gt": ">", "ge": ">=", "eq": "==", "ne": "!=", "neg": "-", "pnorm": "norm", "chain": "and"}
-
-
-class Undeclared(ClaimError):
-    """A name that nothing declares."""
-
-    name = ""
 
 
 def read(source: str, scope: Scope, wanted: Type | None = None) -> Term:
@@ -120,301 +66,7 @@ def is_name(text: str) -> bool:
     return tree.data == "name" and tree.children[0] == text
 
 
-def declare(scope: Scope, variable: Variable) -> Scope:
-    return scope.bind(variable.name, variable.term, (T.ONE, variable.length) if variable.length else None)
-
-
-def asymptotic(variable: Term, formula: Term, point: Term, side: str) -> Term:
-    """`formula as variable -> point`. Each conjunct has its own constants, so each gets its own `as`."""
-    if formula.op in ("and", "chain"):
-        return make(formula.op, *(asymptotic(variable, part, point, side) for part in formula.args))
-    return make("as", lam(variable, formula), point, data=side)
-
-
-def is_zero(t: Term) -> bool:
-    return t == T.ZERO
-
-
-class _Reader:
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self.retries = 0
-
-    def error(self, node: Node | Token, cause: str) -> ClaimError:
-        return ClaimError(cause, position(node), self.source)
-
-    def visit(self, node: Any, scope: Scope) -> Term:
-        try:
-            result: Term = getattr(self, f"_{node.data}")(node, scope, *node.children)
-        except IllTyped as error:
-            raise self.error(node, str(error)) from None
-        if result.size > MAX_SIZE:
-            raise self.error(node, f"with its definitions put in, this has more than {MAX_SIZE:,} operations")
-        return result
-
-    def make(self, node: Node | Token, op: str, *args: Term) -> Term:
-        """Like `make`, with a literal 0 as the zero vector or matrix where one is needed."""
-        for candidate in (T.ZERO, T.ZERO_VECTOR, T.zero(MATRIX)):
-            try:
-                return make(op, *(candidate if is_zero(a) else a for a in args))
-            except IllTyped:
-                continue
-        given = [str(a.type) for a in args]
-        loose = [g.replace("integer", "real") for g in given]
-        advice = _ADVICE.get((op, *given)) or _ADVICE.get((op, *loose))
-        if "infinity" in given:
-            advice = "oo belongs in limits and bounds only"
-        arity = len(SIGNATURES[op][0][0]) if op in SIGNATURES else len(args)
-        name = _SPELLING.get(op, op)
-        if arity != len(args):
-            raise self.error(node, f"{name} takes {arity} argument{'s' * (arity != 1)}, not {len(args)}")
-        raise self.error(node, f"{name} does not take {' and '.join(given)}" + (f": {advice}" if advice else ""))
-
-    def variable(self, name: str, node: Any, scope: Scope) -> Variable:
-        kind, length, _, codomain = node.children
-        plain = {"symmetric": MATRIX, "function": arrow(VECTOR, REAL), **BASIC}
-        allowed = ["real", "integer", "vector", "matrix", "symmetric", "function"] + ["statement"] * scope.internal
-        if kind not in allowed:
-            guess = difflib.get_close_matches(kind.lower(), allowed, 1, 0.5)
-            advice = f"did you mean {guess[0]}?" if guess else f"the types are {', '.join(allowed)}"
-            raise self.error(kind, f"there is no type {kind.value!r}: {advice}")
-        if (length or codomain) and kind in ("symmetric", "function"):
-            raise self.error(kind, f"{kind} cannot be part of another type")
-        if codomain:
-            value = self.variable(name, codomain, scope)
-            if length or value.kind in ("symmetric", "function") or value.length:
-                raise self.error(codomain, "a function takes and gives real, integer, vector or matrix")
-            type = arrow(plain[kind], value.term.type)
-            return Variable(var(name, type), str(type))
-        if length is None:
-            return Variable(var(name, plain[kind]), str(kind))
-        size = self.integer(length, scope, "the length of a family")
-        if (value_ := T.rational(size)) is not None and value_ < 1:
-            raise self.error(length, "a family has at least one member")
-        return Variable(var(name, arrow(INTEGER, plain[kind])), f"{kind}[{size}]", size)
-
-    def integer(self, node: Node, scope: Scope, role: str) -> Term:
-        value = self.visit(node, scope)
-        if value.type == INFINITY:
-            raise self.error(node, f"{role} must be finite: write a series as limit(sum(…, k, 1, n), n, oo)")
-        if value.type != INTEGER:
-            advice = f"declare `{value}: integer`" if value.op == "var" else "use integers, or floor(…)"
-            raise self.error(node, f"{role} must be an integer: {advice}")
-        return value
-
-    def _number(self, node: Node, scope: Scope, token: Token) -> Term:
-        spelling = token.replace("−", "-")
-        digits, _, exponent = spelling.lower().partition("e")
-        if len(digits) > MAX_DIGITS or len(exponent) > 8 or abs(int(exponent or 0)) > MAX_DIGITS:
-            raise self.error(token, f"this number has more than the limit of {MAX_DIGITS:,} digits")
-        return T.num(Fraction(spelling), spelling)
-
-    def _name(self, node: Node | Token, scope: Scope, token: Token) -> Term:
-        found = scope.find(token) or _CONSTANTS.get(token)
-        if found is not None:
-            return found
-        spatial = any(kind in t.type.name for t in scope.names.values() for kind in ("vector", "matrix"))
-        if spatial and token in ("d", "I"):
-            return T.DIM if token == "d" else T.IDENTITY
-        if token in FUNCTIONS and len(token) > 1 and token.isascii() and token not in ORDERS:
-            raise self.error(token, f"{token} is a function and needs its brackets: {token}(…)")
-        guess = difflib.get_close_matches(token, list(scope.names), 1)
-        advice = f"did you mean {guess[0]}?" if guess else f"add `{token}: real` to `let`"
-        advice = "Euler's number is exp(1)" if token == "e" else advice
-        error = Undeclared(f"{token} is not declared: {advice}", position(token), self.source)
-        error.name = str(token)
-        raise error
-
-    def _binary(self, node: Node, scope: Scope, left: Node, token: Token, right: Node) -> Term:
-        a, op = self.visit(left, scope), _OPERATORS[token.type]
-        if op == "pow" and a.type == MATRIX and right.children == ["T"] and scope.find("T") is None:
-            return make("transpose", a)
-        b = self.visit(right, scope)
-        if token.type in ("CDOT", "AT") and a.type == b.type == VECTOR:
-            return T.dot(a, b)
-        if token.type in ("CDOT", "AT") and (a.type, b.type) == (VECTOR, MATRIX):
-            return make("transpose", b) @ a
-        if token.type == "CDOT" and a.type == MATRIX and not b.type.scalar:
-            op = "matmul"
-        return self.power(token, a, b) if op == "pow" else self.make(token, op, a, b)
-
-    def power(self, token: Token, base: Term, exponent: Term) -> Term:
-        b, e = T.rational(base), T.rational(exponent)
-        if b is not None and e is not None and (T.bits(b) - 1) * abs(e) > T.MAX_BITS:
-            raise self.error(token, f"this power is larger than the limit of 2^{T.MAX_BITS:,}")
-        if base.type == MATRIX and e is not None and e < 0:
-            inverse = make("inverse", base)
-            return inverse if e == -1 else self.make(token, "pow", inverse, T.num(-e))
-        return self.make(token, "pow", base, exponent)
-
-    def _superscript(self, node: Node, scope: Scope, base: Node, token: Token) -> Term:
-        if token in "ᵀ⊤":
-            return self.make(token, "transpose", self.visit(base, scope))
-        digits = unicodedata.normalize("NFKC", token.lstrip("⁻"))
-        exponent = self._number(node, scope, token.update(value=digits))
-        return self.power(token, self.visit(base, scope), -exponent if token[0] == "⁻" else exponent)
-
-    def _prefix(self, node: Node, scope: Scope, token: Token, operand: Node) -> Term:
-        value = self.visit(operand, scope)
-        return value if token.type == "PLUS" else self.make(token, "sqrt" if token.type == "ROOT" else "neg", value)
-
-    def _inner(self, node: Node, scope: Scope, left: Node, right: Node) -> Term:
-        return self.make(node, "dot", self.visit(left, scope), self.visit(right, scope))
-
-    def _bars(self, node: Node, scope: Scope, bar: Token, inside: Any, _: Token, subscript: Token | None) -> Term:
-        doubled = inside.data == "bars" and position(inside) == position(bar) + 1 and inside.children[3] is None
-        value = self.visit(inside, scope)
-        if doubled and value.op == "norm":
-            value = value.args[0]
-        if subscript is None:
-            return self.make(bar, "abs" if value.type.scalar else "norm", value)
-        spelling = unicodedata.normalize("NFKC", subscript).lstrip("_")
-        if value.type == MATRIX and spelling in ("F", "2", "op"):
-            return make("frobenius" if spelling == "F" else "opnorm", value)
-        leaf = self._number if re.fullmatch("[0-9]+", spelling) else self._name
-        return self.norm(bar, value, leaf(node, scope, subscript.update(value="oo" if spelling == "inf" else spelling)))
-
-    def norm(self, node: Node | Token, value: Term, p: Term) -> Term:
-        if p == -T.OO:
-            raise self.error(node, "a norm takes p >= 1 or oo")
-        return self.make(node, "norm", value) if p == T.num(2) else self.make(node, "pnorm", value, p)
-
-    def _listed(self, node: Node, scope: Scope, items: Node) -> Term:
-        return self.make(node, "list", *(self.visit(item, scope) for item in items.children))
-
-    def _point(self, node: Node, *_: object) -> Term:
-        raise self.error(node.children[-1] or node, "nothing follows this sign")
-
-    def _chain(self, node: Node, scope: Scope, *children: Any) -> Term:
-        sides = [self.visit(child, scope) for child in children[::2]]
-        links = [
-            self.relation(token, _RELATIONS[token], a, b)
-            for a, token, b in zip(sides, children[1::2], sides[1:], strict=False)
-        ]
-        return reduce(lambda rest, link: make("chain", link, rest), reversed(links))
-
-    def relation(self, token: Token, op: str, a: Term, b: Term) -> Term:
-        if INFINITY in (a.type, b.type) and not (op in ("eq", "ne") and "limit" in (a.op, b.op)):
-            raise self.error(token, "oo belongs in limits and bounds only")
-        return self.make(token, op, a, b)
-
-    def _connective(self, op: str, token: Token, scope: Scope, *parts: Node) -> Term:
-        return self.make(token, op, *(self.visit(part, scope) for part in parts))
-
-    def _both(self, node: Node, scope: Scope, a: Node, token: Token, b: Node) -> Term:
-        return self._connective("and", token, scope, a, b)
-
-    def _either(self, node: Node, scope: Scope, a: Node, token: Token, b: Node) -> Term:
-        return self._connective("or", token, scope, a, b)
-
-    def _implies(self, node: Node, scope: Scope, a: Node, token: Token, b: Node) -> Term:
-        return self._connective("implies", token, scope, a, b)
-
-    def _iff(self, node: Node, scope: Scope, a: Node, token: Token, b: Node) -> Term:
-        return self._connective("iff", token, scope, a, b)
-
-    def _negated(self, node: Node, scope: Scope, token: Token, a: Node) -> Term:
-        return self._connective("not", token, scope, a)
-
-    def _conditional(self, node: Node, scope: Scope, then: Node, condition: Node, otherwise: Node) -> Term:
-        return self.make(node, "if", *(self.visit(part, scope) for part in (condition, then, otherwise)))
-
-    def _function(self, node: Node, scope: Scope, name: Token, type: Node, body: Node) -> Term:
-        bound = self.variable(str(name), type, scope)
-        if bound.kind not in BASIC:
-            raise self.error(type, "a function takes real, integer, vector or matrix")
-        return lam(bound.term, self.visit(body, declare(scope, bound)))
-
-    def _quantified(self, node: Node, scope: Scope, quantifier: Token, names: Any, extent: Any, body: Node) -> Term:
-        bounds = []
-        for name in map(str, names.children):
-            bound, guard = self.extent(name, extent, scope)
-            bounds.append((bound, guard))
-            scope = declare(scope, bound)
-        result = self.visit(body, scope)
-        if result.type != BOOL:
-            raise self.error(body, "a quantifier is followed by a statement")
-        for bound, guard in reversed(bounds):
-            if quantifier in ("forall", "∀"):
-                result = make("forall", lam(bound.term, T.implies(guard, result)))
-            else:
-                result = T.exists(bound.term, result if guard == T.TRUE else make("and", guard, result))
-        return result
-
-    def extent(self, name: str, node: Any, scope: Scope) -> tuple[Variable, Term]:
-        """A quantified variable, and the condition on it."""
-        if node.data == "interval":
-            lo, hi = (self.integer(end, scope, "an end of a range") for end in node.children[1:])
-            index = var(name, INTEGER)
-            if index in lo.free | hi.free:
-                raise self.error(node, f"the range of {name} depends on {name}")
-            return Variable(index, "integer"), T.between(lo, index, hi)
-        bound = self.variable(name, node.children[0], scope) if node.data == "typed" else Variable(var(name), "real")
-        if bound.kind in ("symmetric", "function"):
-            raise self.error(node, f"a {bound.kind} is declared in `let`, not by a quantifier")
-        token, end = node.children[-2:]
-        return bound, self.relation(token, _RELATIONS[token], bound.term, self.visit(end, scope)) if token else T.TRUE
-
-    def _eventually(self, node: Node, scope: Scope, name: Token, type: Node | None, body: Node) -> Term:
-        given = [self.variable(str(name), type, scope).term.type] if type else []
-        return self.approach(
-            name, scope, given, lambda t, inner: make("as", lam(t, self.visit(body, inner)), T.OO, data="")
-        )
-
-    def _asymptotic(self, node: Node, scope: Scope, body: Node, name: Token, _: Token, point: Node) -> Term:
-        end, side = self.point(point, scope)
-        return self.approach(name, scope, [], lambda t, inner: asymptotic(t, self.visit(body, inner), end, side))
-
-    def point(self, node: Any, scope: Scope) -> tuple[Term, str]:
-        inside, sign = node.children if node.data == "point" else (node, None)
-        end = self.visit(inside, scope)
-        return end, "" if sign is None or end.type == INFINITY else "+" if sign == "+" else "-"
-
-    def approach(self, name: Token, scope: Scope, types: list[Type], build: Callable[[Term, Scope], Term]) -> Term:
-        """A variable that tends somewhere keeps its declared type. Undeclared, it is real unless it is an index."""
-        known = scope.find(name)
-        if not types and known is not None and known.op == "var" and known.type.scalar:
-            return build(known, scope.bind(known.data, known))
-        first, *others = types or [REAL, INTEGER]
-        try:
-            return build(var(str(name), first), scope.bind(name, var(str(name), first)))
-        except ClaimError as error:
-            self.retries += 1
-            if not others or "must be an integer" not in error.cause or self.retries > 50:
-                raise
-            return self.approach(name, scope, others, build)
-
-    def _index(self, node: Node, scope: Scope, base: Any, indices: Node) -> Term:
-        if base.data == "name" and base.children[0] in _RANDOM and scope.find(base.children[0]) is None:
-            raise self.error(node, "expectations and probabilities are not supported")
-        try:
-            value = self.visit(base, scope)
-        except Undeclared as error:
-            cause = f"{error.name} has an index but no declaration: add `{error.name}: real[n]`"
-            raise (self.error(base, cause) if base.data == "name" else error) from None
-        at = [self.integer(index, scope, "an index") for index in indices.children]  # type: ignore[arg-type]
-        if value.type == MATRIX and len(at) == 2:
-            return make("entry", value, *at)
-        for i in at:
-            if value.type != VECTOR and value.type.domain != INTEGER:
-                advice = "an entry of a matrix is A[i, j]" if value.type == MATRIX else "declare it as `real[n]`"
-                raise self.error(node, f"a {value.type} has no index: {advice}")
-            value = make("coordinate", value, i) if value.type == VECTOR else self.apply(node, scope, value, i)
-        return value
-
-    def apply(self, node: Node | Token, scope: Scope, function: Term, argument: Term) -> Term:
-        if function.type.domain is None:
-            raise self.error(node, f"{function} is a {function.type}, not a function: a product needs *")
-        if function.type.domain == INTEGER and argument.type == REAL:
-            raise self.error(node, "an index must be an integer")
-        if function.type.domain == VECTOR and is_zero(argument):
-            argument = T.ZERO_VECTOR
-        try:
-            indices = scope.indices(function)
-            return make("item", function, argument, *indices) if indices else make("apply", function, argument)
-        except IllTyped:
-            raise self.error(node, f"{function} takes a {function.type.domain}, not a {argument.type}") from None
-
+class _Reader(Expressions):
     def _nabla(self, node: Node, scope: Scope, name: Token, at: Node) -> Term:
         return self.make(node, "grad", self._name(node, scope, name), self.visit(at, scope))
 
@@ -441,11 +93,11 @@ class _Reader:
         return self.make(node, "diff", function, *at)
 
     def builtin(self, token: Token, scope: Scope, nodes: Sequence[Any]) -> Term:
-        name = _ALIASES.get(token, str(token))
+        name = ALIASES.get(token, str(token))
         if name in FOLDS or name in ("integral", "limit", "diff", "grad", "convex", "concave"):
             return self.binder(token, name, scope, nodes)
-        if name not in FUNCTIONS and not (scope.internal and name in _INTERNAL):
-            if name in _RANDOM:
+        if name not in FUNCTIONS and not (scope.internal and name in INTERNAL):
+            if name in RANDOM:
                 raise self.error(token, "expectations and probabilities are not supported")
             guess = difflib.get_close_matches(name.lower(), sorted(FUNCTIONS), 1, 0.7)
             advice = f"did you mean {guess[0]}?" if guess else "declare or define it, or write * for a product"
