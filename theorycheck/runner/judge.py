@@ -38,6 +38,7 @@ class Case:
         self.asymptotic = is_asymptotic(T.conj(statement.conclusion, *statement.premises))
         self.plausible: bool | None = None
         self.offered: list[dict[str, Term]] | None = None
+        self.looks: list[bool | None] = []  # one for each of the first suspects
         self.searched = False
 
     @property
@@ -56,6 +57,8 @@ class Case:
     def search(self, thorough: bool) -> None:
         if self.remembers and not thorough and (known := memory.recall(self.statement)):
             self.hunt.examine(known)
+        if thorough and self.asymptotic and len(self.finds.suspects) >= (12 if self.hunt.variables else 1):
+            return
         if not self.settled or (thorough and self.effort > 1 and not self.finds.refuted):
             self.hunt.run(self.effort if thorough else 0)
         if self.remembers and self.finds.refuted:
@@ -83,7 +86,8 @@ class Case:
         if self.settled or not (self.asymptotic or suspects or self.finds.looks_false or self.hunt.slow):
             return
         if self.asymptotic:
-            looks = [looks_true(self.statement, point) for point in suspects[:12]]
+            self.looks += [looks_true(self.statement, point) for point in suspects[len(self.looks) : 12]]
+            looks = self.looks
             self.plausible = False if False in looks else True if looks and all(looks) else None
             suspects = [point for point, look in zip(suspects, looks, strict=False) if look is False] + suspects
         values = list({repr(point): self._terms(point) for point in suspects}.values())[:12]
@@ -142,7 +146,7 @@ class Case:
             return "the search did not finish"
         if self.finds.looks_false or self.plausible is False:
             return LOOKS_FALSE
-        if not self.finds.instance:
+        if not (self.finds.instance or self.plausible):
             return "the search found no point that certainly meets the assumptions"
         if not (self.plausible if self.asymptotic else self.finds.cases):
             return "the conclusion cannot be evaluated numerically"

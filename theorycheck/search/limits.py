@@ -28,11 +28,16 @@ _PERIODIC = ("sin", "cos", "tan")
 def looks_true(statement: Statement, witness: Witness) -> bool | None:
     """None where the numbers say nothing."""
     formula = at_a_point(statement)[1]
+    premises = [part for premise in statement.premises for part in T.conjuncts(T.unfold(premise))]
     long = statement.recursions or any(s.op in (*FOLDS, "integral") for s in T.subterms(formula))
     for bits, distances in _NEAR if long else _FAR:
         with precision(bits), suppress(Unsure, Exhausted):
             try:
-                return all(_holds(locate(statement, witness), part, distances) for part in T.conjuncts(formula))
+                point = locate(statement, witness)
+                if not all(_holds(point, part, distances) for part in premises):
+                    return None
+                # The near points are too near to call a slow rate false.
+                return all(_holds(point, part, distances) for part in T.conjuncts(formula)) or (None if long else False)
             except Undefined:
                 return False
     return None
@@ -49,6 +54,7 @@ def _holds(point: Point, t: Term, distances: tuple[int, ...]) -> bool:
         raise Unsure
     moving, body = T.opened(limit.args[0], t)
     for places in _routes(point, limit, distances):
+        places = [enclosure(p) for p in places] if distances[-1] > 10**9 else places  # exact roots there are slow
         far = [Point(point.d, {**point.known, moving: place}) for place in places]
         if t.op == "eq":
             good = _tends(far, body, t.args[1] if limit is t.args[0] else t.args[0])

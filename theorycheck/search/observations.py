@@ -1,0 +1,172 @@
+"""How a claim fares on one computed instance, such as a flow known at a few times. This is evidence, never a verdict."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import mpmath
+import numpy as np
+
+from theorycheck.kernel import meaning
+from theorycheck.kernel.calculus import differential
+from theorycheck.language import terms as T
+from theorycheck.language.claim import Claim, split_rate
+from theorycheck.language.terms import Term
+from theorycheck.language.types import INTEGER, REAL, VECTOR
+
+# A limit is doubted only if the last value is this far off, and a bound only if the ratio grows by this much each time.
+NEAR, GROWTH = 1e-3, 1.5
+
+_PLAIN: dict[str, Callable[..., Any]] = {
+    **{op: getattr(mpmath, op) for op in ("exp", "log", "sqrt", "sin", "cos", "tanh", "sign", "sigmoid")},
+    **{"add": operator.add, "sub": operator.sub, "neg": operator.neg, "div": operator.truediv, "pow": operator.pow},
+    **{"abs": abs, "min": min, "max": max, "dot": mpmath.fdot, "norm": lambda v: mpmath.sqrt(mpmath.fdot(v, v))},
+    "mul": lambda a, b: b * a if isinstance(b, np.ndarray) else a * b,
+}
+_FOLDS: dict[str, Callable[..., Any]] = {"sum": sum, "prod": math.prod, "maximum": max, "minimum": min}
+_opened = lru_cache(maxsize=4096)(T.opened)
+
+
+def slack(claim: Claim, values: Mapping[str, Any], times: Sequence[Any], *, premises: bool = False) -> float:
+    """How far the conclusion, or else the premises, are from failing: negative if they do, NaN if that is unclear.
+
+    `values` has a number, a list or a function for each declared name. A function that is differentiated is a tuple of
+    it and its derivatives. A real quantifier ranges over `times`, which must increase; limits and rates read the last
+    four. Arithmetic is at mpmath's current precision.
+    """
+    statement = claim.statement
+    formula = T.conj(*statement.premises) if premises else statement.conclusion
+    given = {v.term: _imported(values[v.name]) for v in statement.variables if v.name in values}
+    try:
+        return float(_Observer(times).slack(T.unfold(formula), given))
+    except (ZeroDivisionError, KeyError, TypeError, OverflowError):
+        return math.nan
+
+
+def _imported(value: Any) -> Any:
+    if callable(value) or isinstance(value, tuple) and value and callable(value[0]):
+        return value if isinstance(value, tuple) else (value,)
+    if isinstance(value, (list, tuple, np.ndarray)):
+        return np.array([_imported(member) for member in value], dtype=object)
+    return mpmath.mpf(value.numerator) / value.denominator if hasattr(value, "denominator") else mpmath.mpf(value)
+
+
+def _least(slacks: Sequence[Any]) -> Any:
+    """A clear failure counts even where other cases are unclear."""
+    clear = min((s for s in slacks if not mpmath.isnan(s)), default=math.inf)
+    return clear if clear < 0 or not any(map(mpmath.isnan, slacks)) else math.nan
+
+
+class _Observer:
+    def __init__(self, times: Sequence[Any]) -> None:
+        self.times = [mpmath.mpf(t) for t in times]
+        self.known: dict[object, Any] = {}
+
+    def value(self, t: Term, at: dict[Term, Any]) -> Any:
+        if t.op == "var":
+            return at[t]
+        if t.op not in (*_FOLDS, "norm", "apply", "grad"):
+            return self._value(t, at)
+        key = (t, *(at[v] if v.type.scalar else id(at[v]) for v in t.free))
+        if key not in self.known:
+            self.known[key] = self._value(t, at)
+        return self.known[key]
+
+    def _value(self, t: Term, at: dict[Term, Any]) -> Any:
+        op, args = t.op, t.args
+        if op == "num":
+            return _imported(t.data)
+        if op in ("apply", "item"):
+            function, x = at[args[0]], self.value(args[1], at)
+            return _imported(function[0](x)) if isinstance(function, tuple) else function[int(x) - 1]
+        if op in _FOLDS:
+            i, body = _opened(args[0])
+            indices = range(int(self.value(args[1], at)), int(self.value(args[2], at)) + 1)
+            return _FOLDS[op](self.value(body, {**at, i: k}) for k in indices)
+        if op in ("diff", "grad"):
+            return self._derivative(t, at)
+        if op == "zero_vector":
+            return 0 * next(value for name, value in at.items() if name.type == VECTOR)
+        return _PLAIN[op](*(self.value(a, at) for a in args))
+
+    def _derivative(self, t: Term, at: dict[Term, Any]) -> Any:
+        function, order = t.args[0], 1
+        while function.op == "lambda" and function.args[0].op in ("apply", "diff"):
+            inner = function.args[0]
+            if inner.args[1].op != "bound" or inner.args[0].loose:
+                break
+            function, order = inner.args[0], order + (inner.op == "diff")
+        if function.op == "var":
+            return _imported(at[function][order](self.value(t.args[1], at)))
+        if t.op == "diff":
+            return self.value(_slope(t, T.ONE), at)
+        h, units = T.var("#h", VECTOR), np.eye(len(self.value(t.args[1], at)))
+        return np.array([_Observer(()).value(_slope(t, h), {**at, h: _imported(e)}) for e in units], dtype=object)
+
+    def slack(self, t: Term, at: dict[Term, Any]) -> Any:
+        op, args = t.op, t.args
+        if op in ("and", "chain"):
+            return _least([self.slack(a, at) for a in args])
+        if op == "or":
+            return max(self.slack(a, at) for a in args)
+        if op == "implies":
+            return self.slack(args[1], at) if self._holds(args[0], at) else math.inf
+        if op == "forall" and T.domain(args[0]) in (REAL, INTEGER):
+            x, body = _opened(args[0])
+            sizes = [len(v) for name, v in at.items() if name.type.domain == INTEGER and isinstance(v, np.ndarray)]
+            points = self.times if x.type == REAL else range(1, max(sizes, default=0) + 1)
+            return _least([self.slack(body, {**at, x: point}) for point in points])
+        if op == "as" and args[1] == T.OO:
+            return self._in_the_end(*_opened(args[0]), at)
+        if op == "eq" and args[0].op == "limit" and args[0].args[1] == T.OO:
+            return self._limit(*_opened(args[0].args[0]), args[1], at)
+        a, b = (self.value(side, at) for side in args)
+        if op == "eq":
+            return -_size(a - b) / max(_size(a), _size(b), mpmath.eps)
+        return {"lt": -1, "le": -1, "gt": 1, "ge": 1}[op] * (a - b) / max(1, abs(a), abs(b))
+
+    def _holds(self, condition: Term, at: dict[Term, Any]) -> bool:
+        return all((s := self.slack(c, at)) > 0 or (s == 0 and c.op in ("le", "ge", "eq")) for c in T.conjuncts(condition))
+
+    def _late(self, t: Term, x: Term, at: dict[Term, Any]) -> list[Any]:
+        return [self.value(t, {**at, x: time}) for time in self.times[-4:]]
+
+    def _limit(self, x: Term, body: Term, target: Term, at: dict[Term, Any]) -> Any:
+        late = self._late(body, x, at)
+        if target == T.OO:
+            return 1 - abs(late[-2]) * GROWTH / late[-1] if late[-1] > 0 else -1
+        return _vanishing([_size(value - self.value(target, at)) for value in late])
+
+    def _in_the_end(self, x: Term, body: Term, at: dict[Term, Any]) -> Any:
+        rate = split_rate(body)
+        if rate is None:
+            return self.slack(body, {**at, x: self.times[-1]})
+        sizes = [_size(f) if body.op == "eq" else max(f, 0) for f in self._late(rate[0], x, at)]
+        gauges = [abs(g) for g in self._late(rate[1].args[0], x, at)]
+        kind, slacks = rate[1].data, []
+        if kind != "Omega":
+            slacks.append((_vanishing if kind == "o" else _bounded)([f / g for f, g in zip(sizes, gauges, strict=True)]))
+        if kind in ("Omega", "Theta"):
+            slacks.append(_bounded([g / f for f, g in zip(sizes, gauges, strict=True)]))
+        return _least(slacks)
+
+
+@lru_cache(maxsize=1024)
+def _slope(t: Term, direction: Term) -> Term:
+    return differential(meaning.value(t.args[0]), t.args[1], direction)[1]
+
+
+def _size(value: Any) -> Any:
+    return _PLAIN["norm"](value) if isinstance(value, np.ndarray) else abs(value)
+
+
+def _vanishing(errors: Sequence[Any]) -> Any:
+    return 1 - errors[-1] / max(NEAR, max(errors[:-1]) / 2)
+
+
+def _bounded(ratios: Sequence[Any]) -> Any:
+    return 1 - min(b / a if a else 1 for a, b in zip(ratios, ratios[1:], strict=False)) / GROWTH  # noqa: RUF007
