@@ -12,8 +12,9 @@ if TYPE_CHECKING:
     from theorycheck.runner.result import Result
     from theorycheck.runner.run import check
     from theorycheck.runner.saved import verify
+    from theorycheck.search.observations import slack
 
-__all__ = ["Casebook", "Claim", "Evidence", "Finding", "InputError", "Result", "Trial", "check", "load", "verify"]
+__all__ = ["Casebook", "Claim", "Evidence", "Finding", "InputError", "Result", "Trial", "check", "load", "slack", "verify"]
 
 _HOMES = {
     **dict.fromkeys(("Casebook", "Evidence", "Finding", "Trial"), "runner.casebook"),
@@ -21,6 +22,7 @@ _HOMES = {
     "Result": "runner.result",
     "check": "runner.run",
     "load": "runner.files",
+    "slack": "search.observations",
     "verify": "runner.saved",
 }
 

@@ -3,10 +3,14 @@
 Reading: "on the scale of" says that the ratio tends to 1, and ρ is that of equation 35.
 """
 
-from theorycheck import Claim
+from typing import Any
 
+from theorycheck import Claim, Finding
+
+from . import exponential
 from .growth import GROWTH
 from .margins import SVM_GEOMETRY
+from .numerics import OnFlows
 from .setting import DATA, DIRECTION, MARGIN, RADIUS, about_flow
 
 STATEMENT = about_flow(
@@ -126,4 +130,67 @@ RHO_BELOW = about_flow(
     obtain K: real with below: forall t >= 1, g*rho(t) >= log(t) - K
     take -K/g
     """,
+)
+
+# The upper bounds of 37, 38 and 39 all say that no margin stays far below (γ − ε)ρ. A proof for every loss would have
+# to bound the distance from h(t) to a polyhedral cone, which takes Hoffman's lemma.
+_LACKS = "A proof for every loss still lacks a bound on how far h(t) can point against the support vectors."
+_PLAIN = "sum(exp(-(dot(u, x[i]) - eps)*rho(t))*(dot(u, x[i]) - eps), i, 1, N)"
+_LOGISTIC, _EXPONENTIAL = OnFlows("logistic"), OnFlows("exp")
+
+
+def _step(id: str, title: str, claim: Claim, **rest: Any) -> Finding:
+    return Finding(f"lemma4.{id}", title, claim, equation=int(id[:2]), **rest)
+
+
+FINDING = Finding(
+    "lemma4",
+    "Lemma 4: (γ − ε)ρ(t)/log t → 1",
+    STATEMENT,
+    uses=["lemma3"],
+    checker=OnFlows("logistic", reruns=2),
+    steps=[
+        _step("35", "w = ρu + h, with ρ → ∞ and h = o(ρ)", SPLITS, checker=_LOGISTIC),
+        _step("36", "‖w‖ = ρ + ‖h‖²/(ρ + ‖w‖), for ρ > 0", PYTHAGORAS),
+        _step("37a", "the first bound on the growth of ‖w‖", NORM_RATE, checker=_LOGISTIC),
+        _step(
+            "37b",
+            "the middle equality",
+            SUBSTITUTED,
+            note="The sign of h·x_i is wrong, and the last factor treats w/‖w‖ as u.",
+        ),
+        _step(
+            "37c",
+            "the bound from end to end",
+            about_flow(f"diff(norm(w(t)), t) <= O({_PLAIN}) as t -> oo"),
+            checker=_LOGISTIC,
+            note=_LACKS,
+        ),
+        _step("38a", "ρ′ is at least a multiple of exp(−gρ)", SPEED_BELOW, checker=_LOGISTIC),
+        _step(
+            "38b",
+            "ρ′ is at most a multiple of exp(−gρ)",
+            about_flow("diff(rho(t), t) <= O(exp(-g*rho(t))) as t -> oo"),
+            checker=_LOGISTIC,
+            note=_LACKS,
+        ),
+        _step("39a", "ρ is at least log(t)/g + C", RHO_BELOW, checker=_LOGISTIC),
+        _step(
+            "39b",
+            "ρ is at most log(t)/g + C",
+            about_flow("rho(t) <= log(t)/g + O(1) as t -> oo"),
+            checker=_LOGISTIC,
+            note=_LACKS,
+        ),
+    ],
+    readings=[
+        Finding(
+            "lemma4.exponential",
+            "the loss exp(−s), which misses Assumption 1, with explicit bounds",
+            parts=[
+                Finding("lemma4.exponential.bounds", "for all t ≥ 0", exponential.BOUNDS, checker=_EXPONENTIAL),
+                Finding("lemma4.exponential.limit", "the limit", exponential.LIMIT, checker=_EXPONENTIAL),
+            ],
+        )
+    ],
 )

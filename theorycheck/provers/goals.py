@@ -54,10 +54,10 @@ def _introduce(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     if goal.op == "forall":
         function = goal.args[0]
         x = inner.fix(inner.fresh(function.hint, T.domain(function), goal))
-        for theorem in list(ctx.focus()):  # what holds of every x and gives a witness is wanted of this one
-            if theorem.formula.op == "forall" and T.domain(theorem.formula.args[0]) == x.type:
-                if any(s.op in ("exists", "eventually") for s in T.subterms(theorem.formula)):
-                    inner.add(specialized(theorem, x))
+        for theorem in ctx.facts.values() if _gives_witness(goal) else ():  # it may come from a fact about every x
+            formula = theorem.formula
+            if formula.op == "forall" and T.domain(formula.args[0]) == x.type and _gives_witness(formula):
+                inner.add(specialized(theorem, x))
         return inner.conclude(function(x), effort)
     left, right = goal.args
     if goal.op == "implies":
@@ -74,3 +74,7 @@ def _introduce(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     inner.add(first, background=True)
     second = inner.conclude(right, effort)
     return second and follows(goal, first, second)
+
+
+def _gives_witness(formula: Term) -> bool:
+    return any(s.op in ("exists", "eventually") for s in T.subterms(formula))

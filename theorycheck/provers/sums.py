@@ -66,7 +66,7 @@ def _indices(ground: Ground, function: Term) -> list[Term]:
     seen = [t.args[1] for t in ground.young("apply", age=0) if t.args[0].type.domain == INTEGER]
     seen += [t.args[0] for t in ground.young("basis", age=0)]
     seen += [t for t in ground.young("var", age=0) if t.type == INTEGER]
-    found = [j for j in dict.fromkeys(seen) if all(a in ground.terms for a in terms_of(T.ge(function(j), 0)))]
+    found = [j for j in dict.fromkeys(seen) if all(a in ground.terms or a.op == "exp" for a in terms_of(T.ge(function(j), 0)))]
     return found[:4] if function.args[0].loose else []
 
 

@@ -15,7 +15,7 @@ from theorycheck.language.claim import Claim, Statement
 from theorycheck.language.elaborate import read
 from theorycheck.language.scope import Scope
 from theorycheck.language.terms import Term
-from theorycheck.language.types import MATRIX, VECTOR
+from theorycheck.language.types import MATRIX, REAL, VECTOR
 from theorycheck.runner.repairs import nearby
 from theorycheck.runner.result import VERDICTS, Result, statement_text, written
 from theorycheck.runner.sides import sides
@@ -167,11 +167,15 @@ _STAGES: tuple[Callable[[Case], None], ...] = (
 )
 
 
-def judge(claim: Claim, seed: int | None, effort: int = 1, repair: bool = True) -> Iterator[Result]:
-    """Ever better results, each of which stands if the work is cut short."""
+def judge(claim: Claim, seed: int | None, effort: int = 1, repair: bool = True, checked: bool = False) -> Iterator[Result]:
+    """Ever better results, each of which stands if the work is cut short.
+
+    A claim about a path is beyond the search. If it is `checked` numerically, the checker supplies the instances.
+    """
     cases = [Case(claim, link, seed, effort) for link in claim.statement.links]
     shown: list[Result] = [case.result() for case in cases]
-    for stage in _STAGES:
+    on_paths = checked and any(v.term.type.domain == REAL for v in claim.statement.variables)
+    for stage in [lambda case: case.prove(thorough=False)] if on_paths else _STAGES:
         for k, case in enumerate(cases):
             before = _state(case)
             stage(case)

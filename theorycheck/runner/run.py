@@ -80,10 +80,10 @@ def _prepare() -> None:
     import_module("theorycheck.runner.judge")
 
 
-def _judge(claim: Claim, settings: Settings, repair: bool) -> Iterator[Result]:
+def _judge(claim: Claim, settings: Settings, repair: bool, checked: bool) -> Iterator[Result]:
     from theorycheck.runner.judge import judge
 
-    return judge(claim, settings.seed, settings.effort, repair)
+    return judge(claim, settings.seed, settings.effort, repair, checked)
 
 
 def _try(checker: Callable[[Trial], Evidence], trial: Trial) -> Iterator[dict[str, Any]]:
@@ -95,17 +95,22 @@ def _try(checker: Callable[[Trial], Evidence], trial: Trial) -> Iterator[dict[st
     yield json.loads(json.dumps(asdict(plain), default=str))
 
 
+def _lemmas(claim: Claim) -> frozenset[object]:
+    return frozenset(map(id, claim.uses)).union(*map(_lemmas, claim.uses))
+
+
 def _plan(finding: Finding, settings: Settings, jobs: list[Job], own: bool = False) -> Callable[[], Result]:
     """Add the finding's jobs. What is returned puts its result together once they have run."""
     timeout = settings.timeout or (CLAIM_TIMEOUT if own else FINDING_TIMEOUT)
     claim, judged, tried = finding.claim, None, None
     if claim is not None:
         claim.statement  # noqa: B018  (bad input is reported before any work)
-        jobs.append(judged := Job(finding.id, partial(_judge, claim, settings, own), timeout))
+        work = partial(_judge, claim, settings, own, finding.checker is not None)
+        jobs.append(judged := Job(finding.id, work, timeout, _lemmas(claim)))
     if finding.checker is not None:
         s = settings
         trial = Trial(claim, seed=s.seed or 0, digits=s.digits, effort=s.effort, data=s.data, eps=s.eps)
-        jobs.append(tried := Job(finding.id, partial(_try, finding.checker, trial), timeout))
+        jobs.append(tried := Job(finding.id, partial(_try, finding.checker, trial), timeout, frozenset([id(finding.checker)])))
     members = {group: [_plan(member, settings, jobs) for member in getattr(finding, group)] for group in GROUPS}
 
     def result() -> Result:
@@ -145,5 +150,5 @@ def _weigh(result: Result, job: Job, own_verdict: bool) -> None:
     elif own_verdict and result.verdict in ("unknown", "supported"):
         if evidence["violations"]:
             result.verdict, result.reason = "unknown", f"the numeric checker saw it fail: {evidence['violations'][0]}"
-        elif evidence["cases"] and "looks false" not in result.reason:
+        elif evidence["cases"] and "looks false" not in result.reason and not result.reason.startswith("crashed"):
             result.verdict, result.reason = "supported", result.reason.partition(", and the ")[0]

@@ -7,7 +7,6 @@ import os
 import signal
 import sys
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,6 +21,7 @@ class Job:
     name: str
     work: Callable[[], Iterable[Any]]
     timeout: float
+    shares: frozenset[object] = frozenset()  # work that a process keeps, and so need not do again for this job
     report: Any = None
     fault: str = "interrupted"
     seconds: float = 0.0
@@ -69,10 +69,12 @@ class _Worker:
         self.process.start()
         far.close()
         self.job: Job | None = None
+        self.keeps: set[object] = set()
         self.started = self.deadline = 0.0
 
     def begin(self, number: int, job: Job) -> None:
         self.job, self.started = job, time.monotonic()
+        self.keeps |= job.shares
         self.deadline = self.started + job.timeout + 60  # loading libraries is not the claim's time
         with suppress(OSError):
             self.pipe.send(number)
@@ -109,18 +111,25 @@ class _Worker:
         self.pipe.close()
 
 
+def _next(waiting: dict[int, Job], worker: _Worker, workers: Sequence[_Worker]) -> int:
+    """The first job that would repeat the least of another worker's work."""
+    elsewhere = set().union(*(other.keeps for other in workers)) - worker.keeps
+    return min(waiting, key=lambda number: len(waiting[number].shares & elsewhere))
+
+
 def run(
     jobs: Sequence[Job], count: int, prepare: Callable[[], None], progress: Callable[[int, int, str], None]
 ) -> None:
     """Fill in each job's outcome. On Ctrl-C the finished ones keep theirs, and the interrupt is passed on."""
-    waiting, workers = deque(enumerate(jobs)), list[_Worker]()
+    waiting, workers = dict(enumerate(jobs)), list[_Worker]()
     try:
         while waiting or any(worker.job for worker in workers):
             while len(workers) < count and len(waiting) > sum(not worker.job for worker in workers):
                 workers.append(_Worker(jobs, prepare))
             for worker in workers:
                 if worker.job is None and waiting:
-                    worker.begin(*waiting.popleft())
+                    number = _next(waiting, worker, workers)
+                    worker.begin(number, waiting.pop(number))
             busy = [worker for worker in workers if worker.job]
             progress(len(jobs) - len(waiting) - len(busy), len(jobs), ", ".join(w.job.name for w in busy if w.job))
             wait([w.pipe for w in busy], min(60, max(0, min(w.deadline for w in busy) - time.monotonic())))

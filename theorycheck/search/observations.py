@@ -20,6 +20,7 @@ from theorycheck.language.types import INTEGER, REAL, VECTOR
 
 # A limit is doubted only if the last value is this far off, and a bound only if the ratio grows by this much each time.
 NEAR, GROWTH = 1e-3, 1.5
+MAX_TERMS = 500  # an instance with a longer sum is left undecided, for time
 
 _PLAIN: dict[str, Callable[..., Any]] = {
     **{op: getattr(mpmath, op) for op in ("exp", "log", "sqrt", "sin", "cos", "tanh", "sign", "sigmoid")},
@@ -55,6 +56,12 @@ def _imported(value: Any) -> Any:
     return mpmath.mpf(value.numerator) / value.denominator if hasattr(value, "denominator") else mpmath.mpf(value)
 
 
+def _indices(lo: Any, hi: Any) -> range:
+    if hi - lo > MAX_TERMS:
+        raise OverflowError
+    return range(int(lo), int(hi) + 1)
+
+
 def _least(slacks: Sequence[Any]) -> Any:
     """A clear failure counts even where other cases are unclear."""
     clear = min((s for s in slacks if not mpmath.isnan(s)), default=math.inf)
@@ -71,7 +78,7 @@ class _Observer:
             return at[t]
         if t.op not in (*_FOLDS, "norm", "apply", "grad"):
             return self._value(t, at)
-        key = (t, *(at[v] if v.type.scalar else id(at[v]) for v in t.free))
+        key = (t, *(at[v] for v in t.free if v.type.scalar))
         if key not in self.known:
             self.known[key] = self._value(t, at)
         return self.known[key]
@@ -85,7 +92,7 @@ class _Observer:
             return _imported(function[0](x)) if isinstance(function, tuple) else function[int(x) - 1]
         if op in _FOLDS:
             i, body = _opened(args[0])
-            indices = range(int(self.value(args[1], at)), int(self.value(args[2], at)) + 1)
+            indices = _indices(self.value(args[1], at), self.value(args[2], at))
             return _FOLDS[op](self.value(body, {**at, i: k}) for k in indices)
         if op in ("diff", "grad"):
             return self._derivative(t, at)
@@ -117,8 +124,8 @@ class _Observer:
             return self.slack(args[1], at) if self._holds(args[0], at) else math.inf
         if op == "forall" and T.domain(args[0]) in (REAL, INTEGER):
             x, body = _opened(args[0])
-            sizes = [len(v) for name, v in at.items() if name.type.domain == INTEGER and isinstance(v, np.ndarray)]
-            points = self.times if x.type == REAL else range(1, max(sizes, default=0) + 1)
+            largest = max((v for name, v in at.items() if name.type == INTEGER), default=0)
+            points = self.times if x.type == REAL else _indices(0, largest)
             return _least([self.slack(body, {**at, x: point}) for point in points])
         if op == "as" and args[1] == T.OO:
             return self._in_the_end(*_opened(args[0]), at)
@@ -126,7 +133,7 @@ class _Observer:
             return self._limit(*_opened(args[0].args[0]), args[1], at)
         a, b = (self.value(side, at) for side in args)
         if op == "eq":
-            return -_size(a - b) / max(_size(a), _size(b), mpmath.eps)
+            return -_size(a - b) / max(1, _size(a), _size(b))
         return {"lt": -1, "le": -1, "gt": 1, "ge": 1}[op] * (a - b) / max(1, abs(a), abs(b))
 
     def _holds(self, condition: Term, at: dict[Term, Any]) -> bool:

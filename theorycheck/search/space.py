@@ -149,7 +149,8 @@ class Space:
         if fact.op == "forall" and index is None:
             i, body = T.opened(fact.args[0])
             for variable in self.blocks:
-                if variable.length and body.op == "implies" and body.args[0] == T.between(1, i, variable.length):
+                ranged = variable.length and i.type.scalar and T.between(1, i, variable.length)
+                if body.op == "implies" and body.args[0] == ranged:
                     for part in T.conjuncts(body.args[1]):
                         self._bound(part, i)
         if fact.op not in ("le", "lt", "ge", "gt"):

@@ -1,0 +1,149 @@
+"""Numeric checkers: a claim about the flow, tried as it is stated on adversarial instances through the core."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any
+
+import mpmath
+
+from theorycheck import Claim, Evidence, InputError, Trial, slack
+from theorycheck.dynamics import Instance, Path, asymptotics, flow, flows, hunt, read_data, strategies
+
+LOG_TIMES = (0, 10, 1e3, 1e4, 1e5, 1e6)
+CASES = 205
+# Floats follow a path to about this relative error, so a smaller violation is rounding.
+ROUNDING = 1e-6
+
+_LOSSES: dict[str, tuple[Callable[[Any], Any], ...]] = {
+    "exp": (lambda s: mpmath.exp(-s), lambda s: -mpmath.exp(-s), lambda s: mpmath.exp(-s)),
+    "logistic": (
+        lambda s: mpmath.log1p(mpmath.exp(-s)),
+        lambda s: -mpmath.sigmoid(-s),
+        lambda s: mpmath.sigmoid(s) * mpmath.sigmoid(-s),
+    ),
+}
+_paths: dict[Instance, Path] = {}
+
+
+def paths(instances: Sequence[Instance]) -> list[Path]:
+    """Checkers with one seed draw the same instances, so each flow is run once."""
+    if new := [instance for instance in dict.fromkeys(instances) if instance not in _paths]:
+        _paths.update(zip(new, flows(new, LOG_TIMES), strict=True))
+    return [_paths[instance] for instance in instances]
+
+
+def _real(value: Fraction) -> Any:
+    return mpmath.mpf(value.numerator) / value.denominator
+
+
+def values(instance: Instance, path: Path, nudge: float = 0) -> tuple[dict[str, Any], list[Any]]:
+    """The names of the setting on this instance, and the times at which the path is known.
+
+    A weight counts as that many copies of its point. With `nudge`, w is moved by that many times its error.
+    """
+    data, times = instance.data, [mpmath.exp(s) for s in path.log_time]
+    w = {t: [c + nudge * e * (-1) ** k for k, c in enumerate(row)] for t, row, e in zip(times, path.w, path.error, strict=True)}
+    velocity = {t: [mpmath.mpf(v) / t for v in row] for t, row in zip(times, path.velocity, strict=True)}
+    ends = list(accumulate(data.weights))
+    return {
+        "N": ends[-1],
+        "x": lambda i: data.points[bisect_left(ends, int(i))],
+        "eps": instance.eps,
+        "w_hat": instance.svm.w,
+        "R": mpmath.sqrt(_real(max(sum((c * c for c in point), Fraction(0)) for point in data.points))),
+        "l": _LOSSES[instance.loss.name],
+        "w": ({0: instance.start, **w}.__getitem__, velocity.__getitem__),
+    }, [0, *times]
+
+
+def observed(claim: Claim, instance: Instance, path: Path, digits: int = 25) -> float:
+    """The claim's slack. A failure that the path's own error could explain is NaN."""
+    if not path.ok:
+        return math.nan
+    with mpmath.workdps(digits):
+        found = slack(claim, *values(instance, path))
+        if found < -ROUNDING and abs(slack(claim, *values(instance, path, 10)) - found) > abs(found) / 10:
+            return math.nan
+    return found if found < -ROUNDING else abs(found)
+
+
+def _avoids_origin(instance: Instance) -> bool:
+    """A start on the ray opposite to u may pass through 0, against Assumption 3."""
+    along = sum(a * b for a, b in zip(instance.start, instance.svm.w, strict=True))
+    return along > 0 or along**2 != sum(a * a for a in instance.start) * sum(b * b for b in instance.svm.w)
+
+
+def users_instance(trial: Trial, loss: str) -> Instance:
+    """The user's data, started from the SVM solution so that the path keeps away from 0."""
+    if trial.data is None or trial.eps is None:
+        raise InputError("--data needs --eps, the radius of the attack")
+    instance = Instance(read_data(trial.data), trial.eps, loss)
+    instance.require_drift()
+    return instance.replace(start=instance.svm.w)
+
+
+def described(instance: Instance) -> dict[str, Any]:
+    points = [[str(c) for c in point] for point in instance.data.points[:12]]
+    weights = {"copies": [str(k) for k in instance.data.weights[:12]]} if set(instance.data.weights) != {1} else {}
+    found = {"x": points, **weights, "eps": str(instance.eps), "l": instance.loss.name}
+    return found | {"w_hat": [str(c) for c in instance.svm.w], "w(0)": [str(c) for c in instance.start]}
+
+
+@dataclass(frozen=True)
+class OnFlows:
+    """Tries a claim on flows with ε < γ. The tightest `reruns` are run again at the trial's digits."""
+
+    loss: str
+    reruns: int = 0
+
+    def __call__(self, trial: Trial) -> Evidence:
+        claim = trial.claim
+        assert claim is not None
+
+        def slacks(batch: list[Instance]) -> list[float]:
+            return [observed(claim, *pair) for pair in zip(batch, paths(batch), strict=True)]
+
+        if trial.data is not None:
+            own = users_instance(trial, self.loss)
+            cases = [(value, own) for value in slacks([own]) if not math.isnan(value)]
+            failure = own if cases and cases[0][0] < 0 else None
+        else:
+            instances = strategies.separable((self.loss,), nonzero_start=True).filter(_avoids_origin)
+            steer = 5 * bool(self.reruns) + 20 * (trial.effort - 1)
+            found = hunt(instances, slacks, count=CASES * trial.effort, steer=steer, shrink=40, seed=trial.seed)
+            cases, failure = found.cases, found.counterexample
+        if not cases:
+            return Evidence(notes=["no flow could be followed far enough"])
+        rows = [_rerun(claim, instance, trial.digits) for _, instance in cases[: self.reruns]]
+        return Evidence(
+            cases=len(cases),
+            slack=cases[0][0],
+            violations=[repr(failure)] if failure else [],
+            instance=described(min((instance for _, instance in cases), key=lambda i: (i.data.d < 2, not i.eps, len(repr(i))))),
+            columns=("N", "d", "ε/γ", "slack", "ρ − log t/g", "predicted", f"error at {trial.digits} digits") if rows else (),
+            rows=rows,
+            notes=[_agreement([instance for _, instance in cases])] if rows else [],
+        )
+
+
+def _rerun(claim: Claim, instance: Instance, digits: int) -> list[object]:
+    """The error is the distance to a second run at higher accuracy, relative to ‖w‖."""
+    path = flow(instance, LOG_TIMES, digits=digits, check=True)
+    shape = [sum(instance.data.weights), instance.data.d, f"{1 - instance.g / instance.svm.margin:.3g}"]
+    if not path.ok:
+        return [*shape, "", "", "", path.outcome.name.lower()]
+    with mpmath.workdps(digits):
+        g = mpmath.sqrt(_real(instance.svm.margin_squared)) - _real(instance.eps)
+        offset, error = path.rho[-1] - path.log_time[-1] / g, path.error[-1] / max(1, path.norm[-1])
+    numbers = (offset, asymptotics(instance).limit)
+    return [*shape, f"{observed(claim, instance, path, digits):.3g}", *(f"{float(v):.9g}" for v in numbers), f"{float(error):.0e}"]
+
+
+def _agreement(instances: list[Instance]) -> str:
+    offsets = [i.g * (path.rho[-1] - asymptotics(i).limit) - LOG_TIMES[-1] for i, path in zip(instances, paths(instances), strict=True)]
+    close = sum(abs(offset) < 0.01 for offset in offsets)
+    return f"at log t = 1e6, ρ − log t/g is within 0.01/g of its predicted limit log(g²A)/g on {close} of {len(offsets)}"
