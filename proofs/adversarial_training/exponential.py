@@ -14,6 +14,7 @@ BOUNDS = about_exponential_flow(
     proof="""
     use svm_geometry
     let E(t) = L(w(t))
+    have start: E(0) > 0 and 1/E(0) > 0
     have rate: forall t >= 0, diff(E(t), t) == -norm(w'(t))^2 by ode  # the chain rule
     have fast: forall t >= 0, norm(w'(t)) >= g*E(t)
         use progress with v = w(t), c = 1
@@ -29,6 +30,8 @@ BOUNDS = about_exponential_flow(
     use decay with c = 1  # 1/L grows at least at the rate g²
     have lower: forall t >= 0, log((1/E(0) + g^2*t)/N) <= g*rho(t)
         obtain i: integer with close: 1 <= i <= N and dot(w(t), x[i]) <= gamma*rho(t) by svm_geometry(w(t))
+        have g^2*t >= 0
+        have (1/E(0) + g^2*t)/N > 0 by above, start
         have least: m(w(t), i) <= g*rho(t) by close, cauchy_schwarz(w_hat, w(t))
         have exp(-m(w(t), i)) <= N*E(t)  # one term is at most the sum
         have (1/E(0) + g^2*t)/N <= exp(m(w(t), i)) by above, decay(t)

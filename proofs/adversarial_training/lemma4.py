@@ -17,7 +17,7 @@ STATEMENT = about_flow(
     "limit((gamma - eps)*rho(t)/log(t), t, oo) == 1",
     id="lemma4",
     uses=[GROWTH],
-    proof="use growth",
+    proof="use growth  # w(t) stays within √(K log t) of u·log(t)/g",
 )
 
 SPLITS = about_flow(
@@ -148,7 +148,7 @@ FINDING = Finding(
     "Lemma 4: (γ − ε)ρ(t)/log t → 1",
     STATEMENT,
     uses=["lemma3"],
-    checker=OnFlows("logistic", reruns=2),
+    checker=OnFlows("logistic", cases=200, reruns=2),
     steps=[
         _step("35", "w = ρu + h, with ρ → ∞ and h = o(ρ)", SPLITS, checker=_LOGISTIC),
         _step("36", "‖w‖ = ρ + ‖h‖²/(ρ + ‖w‖), for ρ > 0", PYTHAGORAS),

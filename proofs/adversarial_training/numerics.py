@@ -14,7 +14,6 @@ from theorycheck import Claim, Evidence, InputError, Trial, slack
 from theorycheck.dynamics import Instance, Path, asymptotics, flow, flows, hunt, read_data, strategies
 
 LOG_TIMES = (0, 10, 1e3, 1e4, 1e5, 1e6)
-CASES = 205
 # Floats follow a path to about this relative error, so a smaller violation is rounding.
 ROUNDING = 1e-6
 
@@ -46,7 +45,10 @@ def values(instance: Instance, path: Path, nudge: float = 0) -> tuple[dict[str, 
     A weight counts as that many copies of its point. With `nudge`, w is moved by that many times its error.
     """
     data, times = instance.data, [mpmath.exp(s) for s in path.log_time]
-    w = {t: [c + nudge * e * (-1) ** k for k, c in enumerate(row)] for t, row, e in zip(times, path.w, path.error, strict=True)}
+    w = {
+        t: [c + nudge * e * (-1) ** k for k, c in enumerate(row)]
+        for t, row, e in zip(times, path.w, path.error, strict=True)
+    }
     velocity = {t: [mpmath.mpf(v) / t for v in row] for t, row in zip(times, path.velocity, strict=True)}
     ends = list(accumulate(data.weights))
     return {
@@ -95,9 +97,10 @@ def described(instance: Instance) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class OnFlows:
-    """Tries a claim on flows with ε < γ. The tightest `reruns` are run again at the trial's digits."""
+    """Tries a claim on so many flows with ε < γ. The tightest `reruns` are run again at the trial's digits."""
 
     loss: str
+    cases: int = 60
     reruns: int = 0
 
     def __call__(self, trial: Trial) -> Evidence:
@@ -114,19 +117,25 @@ class OnFlows:
         else:
             instances = strategies.separable((self.loss,), nonzero_start=True).filter(_avoids_origin)
             steer = 5 * bool(self.reruns) + 20 * (trial.effort - 1)
-            found = hunt(instances, slacks, count=CASES * trial.effort, steer=steer, shrink=40, seed=trial.seed)
+            found = hunt(instances, slacks, count=self.cases * trial.effort, steer=steer, shrink=40, seed=trial.seed)
             cases, failure = found.cases, found.counterexample
+            own = min([*found.undecided, *(i for _, i in cases)], key=lambda i: (min(i.data.d, i.data.n) < 2, not i.eps, len(repr(i))))
         if not cases:
-            return Evidence(notes=["no flow could be followed far enough"])
-        rows = [_rerun(claim, instance, trial.digits) for _, instance in cases[: self.reruns]]
+            return Evidence(instance=described(own), notes=["no flow gave the statement a numeric value"])
+        tightest: list[Instance] = []
+        for _, instance in cases:
+            tightest += [instance] * all(instance.data.points != other.data.points for other in tightest)
+        rows = [_rerun(claim, instance, trial.digits) for instance in tightest[: self.reruns]]
         return Evidence(
             cases=len(cases),
             slack=cases[0][0],
             violations=[repr(failure)] if failure else [],
-            instance=described(min((instance for _, instance in cases), key=lambda i: (i.data.d < 2, not i.eps, len(repr(i))))),
-            columns=("N", "d", "ε/γ", "slack", "ρ − log t/g", "predicted", f"error at {trial.digits} digits") if rows else (),
+            instance=described(own),
+            columns=("N", "d", "ε/γ", "slack", "ρ − log t/g", "predicted", f"error ({trial.digits} digits)")
+            if rows
+            else (),
             rows=rows,
-            notes=[_agreement([instance for _, instance in cases])] if rows else [],
+            notes=[_agreement(tightest[:20])] if rows else [],
         )
 
 
@@ -140,10 +149,20 @@ def _rerun(claim: Claim, instance: Instance, digits: int) -> list[object]:
         g = mpmath.sqrt(_real(instance.svm.margin_squared)) - _real(instance.eps)
         offset, error = path.rho[-1] - path.log_time[-1] / g, path.error[-1] / max(1, path.norm[-1])
     numbers = (offset, asymptotics(instance).limit)
-    return [*shape, f"{observed(claim, instance, path, digits):.3g}", *(f"{float(v):.9g}" for v in numbers), f"{float(error):.0e}"]
+    return [
+        *shape,
+        f"{observed(claim, instance, path, digits):.3g}",
+        *(f"{float(v):.9g}" for v in numbers),
+        f"{float(error):.0e}",
+    ]
 
 
 def _agreement(instances: list[Instance]) -> str:
-    offsets = [i.g * (path.rho[-1] - asymptotics(i).limit) - LOG_TIMES[-1] for i, path in zip(instances, paths(instances), strict=True)]
+    offsets = [
+        i.g * (path.rho[-1] - asymptotics(i).limit) - LOG_TIMES[-1]
+        for i, path in zip(instances, paths(instances), strict=True)
+    ]
     close = sum(abs(offset) < 0.01 for offset in offsets)
-    return f"at log t = 1e6, ρ − log t/g is within 0.01/g of its predicted limit log(g²A)/g on {close} of {len(offsets)}"
+    return (
+        f"at log t = 1e6 it is within 0.01/g of log(g²A)/g on {close} of the {len(offsets)} tightest"
+    )

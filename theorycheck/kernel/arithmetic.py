@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from theorycheck.kernel import polynomial as P
 from theorycheck.kernel.polynomial import Poly
@@ -24,12 +25,15 @@ def scalar_relation(formula: Term) -> tuple[Poly, str] | None:
     return relation(formula) if all(a.type.scalar for a in inner.args) else None
 
 
-def nonzero_factors(p: Poly) -> set[Term]:
+def nonzero_factors(p: Poly) -> frozenset[Term]:
     """What cannot be 0 if p is not."""
-    if not p:
-        return set()
-    monomial, factors = P.factor(p)
-    found = {*P.atoms(monomial), *(P.to_term(f) for f, _ in factors)}
+    return _nonzero_factors(tuple(p.items())) if p else frozenset()
+
+
+@lru_cache(maxsize=1 << 12)
+def _nonzero_factors(items: tuple[tuple[P.Monomial, P.Rational], ...]) -> frozenset[Term]:
+    monomial, factors = P.factor(dict(items))
+    found = frozenset([*P.atoms(monomial), *(P.to_term(f) for f, _ in factors)])
     return found | {a.args[1] for a in found if a.op == "div"}
 
 

@@ -290,6 +290,7 @@ _DEFINED: dict[str, Callable[..., Term]] = {
 }
 
 
+@lru_cache(maxsize=1 << 14)
 def relation(formula: Term) -> tuple[Poly, str] | None:
     """A relation as `p ge 0`, `p gt 0`, `p eq 0` or `p ne 0`. None for any other formula."""
     if formula.op == "not":

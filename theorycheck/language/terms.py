@@ -119,6 +119,7 @@ class Term:
 Operand = Term | int | Fraction
 
 
+@lru_cache(maxsize=4096)
 def num(value: int | Fraction, hint: str = "") -> Term:
     value = Fraction(value)
     return Term("num", (), INTEGER if value.denominator == 1 else REAL, value, hint)

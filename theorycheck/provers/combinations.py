@@ -12,6 +12,7 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -162,15 +163,17 @@ def _times(p: Packed, q: Packed) -> Packed:
 
 
 def read(formulas: Sequence[Term]) -> list[Relation]:
-    relations = []
-    for place, formula in enumerate(formulas):
-        found = scalar_relation(formula)
-        assert found is not None
-        relations.append(Relation(*found, place))
-        p, rounded = found[0], tightened(*found)
-        if rounded[0] is not p and (found[1] == "gt" or P.scale(rounded[0], P.leading(p) / P.leading(rounded[0])) != p):
-            relations.append(Relation(*rounded, place, True))
-    return relations
+    return [Relation(p, kind, k, bool(j)) for k, f in enumerate(formulas) for j, (p, kind) in enumerate(_readings(f))]
+
+
+@lru_cache(maxsize=1 << 14)
+def _readings(formula: Term) -> list[tuple[Poly, str]]:
+    """The relation, and then its rounding if that says more."""
+    found = scalar_relation(formula)
+    assert found is not None
+    (p, kind), rounded = found, tightened(*found)
+    gains = rounded[0] is not p and (kind == "gt" or P.scale(rounded[0], P.leading(p) / P.leading(rounded[0])) != p)
+    return [found, rounded] if gains else [found]
 
 
 class Search:

@@ -28,7 +28,7 @@ from theorycheck.provers.goals import solve
 from theorycheck.provers.script import Line, commas, read_script
 from theorycheck.provers.tactics import follows, pushed, witness
 
-LINE_BUDGET = 12_000
+LINE_BUDGET = 5000
 
 
 class Stuck(Exception):
@@ -140,11 +140,12 @@ class _Walk:
         if attempt.argument is None or attempt.argument.verdict != "proved":
             raise Stuck(f"{name}: {attempt.stuck or 'not proved'}")
         theorem, statement = attempt.argument.theorem, claim.statement
+        self.lines[-1].setdefault("lemmas", {})[name] = {"show": claim.show, "lines": attempt.lines}
         variables = [*(v.term for v in statement.variables), *(r.sequence for r in statement.recursions)]
         values = [given.get(v.data) or frame.scope.find(v.data) for v in variables]
         changed = [(v, x) for v, x in zip(variables, values, strict=True) if x != v]
         if missing := [v.data for v, x in changed if x is None or not fits(x.type, v.type)]:
-            raise line.error(f"{name} needs a value for {', '.join(missing)}")
+            raise Stuck(f"{line.source} ({name} needs a value for {', '.join(missing)})")
         for variable, _ in reversed(changed):
             theorem = logic.generalize(variable, theorem)
         for _, x in changed:

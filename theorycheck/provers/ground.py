@@ -36,7 +36,6 @@ class Ground:
         self._waiting: dict[Term, Theorem] = {}
         self._ages: dict[Term, int] = {}
         self._seen: set[object] = set()
-        self._doubted: dict[Term, int] = {}
         self._partial: dict[Term, bool] = {}
 
     def start(self, seeds: Iterable[Theorem], terms: Iterable[Term] = ()) -> Ground:
@@ -208,14 +207,18 @@ class Ground:
         relation = scalar_relation(goal)
         if relation is None:
             return None
-        units = signs.nearby(goal, self.units, 2)
-        if self._doubted.get(key) == len(units):
+        units = signs.nearby(goal, self.units)
+        attempt = (key, *(u.formula for u in units))
+        if attempt in self.ctx.budget.failed:
             return None
-        self._doubted[key] = len(units)
-        nonlinear = any(sum(abs(e) for _, e in m) > 1 for m in relation[0]) and len(relation[0]) > 1
-        found = signs.from_relations(goal, units, (), self.ctx.budget) or signs.by_factors(goal, self.evident)
-        if found is None and nonlinear:
-            found = signs.from_relations(goal, units, (40,), self.ctx.budget)
+        self.ctx.budget.failed.add(attempt)  # its own factors must not lead back to it
+        p, found = relation[0], None
+        if not signs.is_free(p, units):
+            found = signs.from_relations(goal, units, (), self.ctx.budget) or signs.by_factors(goal, self.evident)
+            if found is None and 1 < len(p) <= 8 and any(sum(abs(e) for _, e in m) > 1 for m in p):
+                found = signs.from_relations(goal, units, (30,), self.ctx.budget)
+        if found is not None:
+            self.ctx.budget.failed.discard(attempt)
         return found and self.ctx.remember(found)
 
     def equal_arguments(self) -> Iterator[Theorem]:

@@ -12,6 +12,7 @@ from theorycheck.kernel.ring import poly
 from theorycheck.kernel.theorem import Rejected, Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import Term, negation
+from theorycheck.language.types import INTEGER
 from theorycheck.provers.combinations import contradiction
 from theorycheck.provers.context import Budget
 from theorycheck.provers.tactics import antisymmetry, follows
@@ -31,11 +32,22 @@ def _keys(p: Poly) -> frozenset[bytes]:
     return frozenset(a.digest for a in atoms).union(*(_keys(poly(a.args[1])) for a in atoms if a.op == "div"))
 
 
-def nearby(formula: Term, units: Mapping[Term, Theorem], hops: int) -> list[Theorem]:
-    reach = set(variables(formula))
-    for _ in range(hops):
-        reach.update(*[v for u in units.values() if len(v := variables(u.formula)) <= 8 and not reach.isdisjoint(v)])
-    return [u for u in units.values() if variables(u.formula) <= reach]
+def nearby(formula: Term, units: Mapping[Term, Theorem]) -> list[Theorem]:
+    """The relations among the formula's atoms and their neighbours."""
+    reach, spoken = set(variables(formula)), [(variables(u.formula), u) for u in units.values()]
+    for most in (8, 3):
+        reach.update(*[keys for keys, _ in spoken if len(keys) <= most and not reach.isdisjoint(keys)])
+    return [u for keys, u in spoken if keys <= reach]
+
+
+def is_free(p: Poly, units: list[Theorem]) -> bool:
+    """Whether p is of odd degree in an atom of which nothing is known, and so takes both signs."""
+    spoken = set().union(*(variables(u.formula) for u in units))
+    degrees: dict[bytes, P.Exponent] = {}
+    for key, e in (item for m in p for item in m):
+        degrees[key] = max(e, degrees.get(key, 0))
+    loose = [key for key, e in degrees.items() if e % 2 and key not in spoken and ATOMS[key].op not in ("exp", "div")]
+    return bool(loose) and not any(ATOMS[key].op == "div" for key in degrees) and ATOMS[loose[0]].type != INTEGER
 
 
 def from_relations(goal: Term, units: list[Theorem], sizes: tuple[int, ...], budget: Budget) -> Theorem | None:

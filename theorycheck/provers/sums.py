@@ -34,15 +34,24 @@ def at_index(ctx: Context, ends: Range, *avoid: Term) -> tuple[Context, Term]:
 
 def _signed(t: Term, ground: Ground) -> Iterator[tuple[int, bool, Theorem]]:
     """The sign that every term has, and whether strictly."""
-    inner, i = at_index(ground.ctx, t.args[1:], t)
-    body = t.args[0](i)
-    local = Ground(inner, SIDE).start([], terms_of(T.ge(body, 0)))
+    ctx = ground.ctx
+    attempt = (t, *(key for key in ctx.facts if key.free <= t.free or (key.op == "forall" and key.free & t.free)))
+    if attempt in ctx.budget.failed:
+        return
+    inner, i = at_index(ctx, (t.args[1], t.args[2]), t)
+    body, local = t.args[0](i), None
     for sign in (1, -1):
-        for strict in (True, False):
-            if found := inner.close(local.evident((T.gt if strict else T.ge)(sign * body, 0))):
-                yield sign, strict, found
-        if found:
+        claims = {strict: (T.gt if strict else T.ge)(sign * body, 0) for strict in (True, False)}
+        every = {strict: T.forall(i, T.implies(T.between(t.args[1], i, t.args[2]), c)) for strict, c in claims.items()}
+        found = {strict: ctx.known(formula) for strict, formula in every.items()}
+        if not found[False]:
+            local = local or Ground(inner, SIDE).start([], terms_of(T.ge(body, 0)))
+            found[False] = inner.close(local.evident(claims[False]))
+            found[True] = found[True] or (found[False] and inner.close(local.evident(claims[True])))
+        if found[False]:
+            yield from ((sign, strict, ctx.remember(each)) for strict, each in found.items() if each)
             return
+    ctx.budget.failed.add(attempt)
 
 
 @on("sum")

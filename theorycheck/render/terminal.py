@@ -16,7 +16,7 @@ from theorycheck.runner.result import VERDICTS, Result
 
 _COLOURS = dict(zip(VERDICTS, ("red", "red", "yellow", "yellow", "cyan", "green"), strict=True))
 _FAILED = ("refuted", "undefined")
-SHORT_PROOF = 14
+SHORT_PROOF, FEW_FACTS, LONG_SETTING = 14, 8, 600
 
 
 def plain(text: object) -> str:
@@ -66,7 +66,9 @@ def _grounds(result: Result) -> Iterator[Text]:
     if len(result.derivation) > SHORT_PROOF:
         yield _line(2, f"{len(result.derivation)} lines, checked by the kernel; --json has them", "proof")
     if result.trusts:
-        yield _line(2, ", ".join(result.trusts), "cites")
+        facts = [name for name in result.trusts if name != "oracle"]
+        cited = [f"{len(facts)} textbook facts"] if len(facts) > FEW_FACTS else facts
+        yield _line(2, ", ".join(cited + ["oracle (z3)"] * ("oracle" in result.trusts)), "cites")
     instance = (result.instance or {}).get("values") or (result.evidence or {}).get("instance")
     if result.verdict == "proved" and instance:
         yield _line(2, _point(instance), "instance")
@@ -116,11 +118,18 @@ def _members(result: Result) -> Iterator[Text]:
                 yield from _evidence(member.evidence, 14, table=True)
 
 
+def _claim(claim: Mapping[str, Any]) -> Iterator[Text]:
+    """A long setting is cut down to the labels of its assumptions, so that the result fits a screen."""
+    texts = {key: lines if isinstance(lines, str) else "; ".join(lines) for key, lines in claim.items() if lines}
+    if sum(map(len, texts.values())) > LONG_SETTING and "assume" in texts:
+        labels = [re.sub(r"^\s*(\w+):\s.*", r"\1", line, flags=re.DOTALL) for line in claim["assume"]]
+        texts = {"show": texts["show"], "assume": ", ".join(labels) + " (in full with --json)"}
+    yield from (_line(2, text, key) for key, text in texts.items())
+
+
 def detailed(result: Result) -> Iterator[Text]:
     yield _headline(result, 0, result.title)
-    for key, lines in (result.claim or {}).items():
-        if lines:
-            yield _line(2, lines if isinstance(lines, str) else "; ".join(lines), key)
+    yield from _claim(result.claim or {})
     yield from _failure(result, 2)
     yield from _grounds(result)
     if result.uses:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -78,6 +79,7 @@ def _finding(item: Claim | Finding) -> Finding:
 
 def _prepare() -> None:
     import_module("theorycheck.runner.judge")
+    gc.set_threshold(100_000)  # provers make many small objects and few cycles
 
 
 def _judge(claim: Claim, settings: Settings, repair: bool, checked: bool) -> Iterator[Result]:
@@ -110,7 +112,7 @@ def _plan(finding: Finding, settings: Settings, jobs: list[Job], own: bool = Fal
     if finding.checker is not None:
         s = settings
         trial = Trial(claim, seed=s.seed or 0, digits=s.digits, effort=s.effort, data=s.data, eps=s.eps)
-        jobs.append(tried := Job(finding.id, partial(_try, finding.checker, trial), timeout, frozenset([id(finding.checker)])))
+        jobs.append(tried := Job(finding.id, partial(_try, finding.checker, trial), timeout, frozenset(["flows"])))
     members = {group: [_plan(member, settings, jobs) for member in getattr(finding, group)] for group in GROUPS}
 
     def result() -> Result:

@@ -137,7 +137,9 @@ class _Observer:
         return {"lt": -1, "le": -1, "gt": 1, "ge": 1}[op] * (a - b) / max(1, abs(a), abs(b))
 
     def _holds(self, condition: Term, at: dict[Term, Any]) -> bool:
-        return all((s := self.slack(c, at)) > 0 or (s == 0 and c.op in ("le", "ge", "eq")) for c in T.conjuncts(condition))
+        return all(
+            (s := self.slack(c, at)) > 0 or (s == 0 and c.op in ("le", "ge", "eq")) for c in T.conjuncts(condition)
+        )
 
     def _late(self, t: Term, x: Term, at: dict[Term, Any]) -> list[Any]:
         return [self.value(t, {**at, x: time}) for time in self.times[-4:]]
@@ -156,7 +158,9 @@ class _Observer:
         gauges = [abs(g) for g in self._late(rate[1].args[0], x, at)]
         kind, slacks = rate[1].data, []
         if kind != "Omega":
-            slacks.append((_vanishing if kind == "o" else _bounded)([f / g for f, g in zip(sizes, gauges, strict=True)]))
+            slacks.append(
+                (_vanishing if kind == "o" else _bounded)([f / g for f, g in zip(sizes, gauges, strict=True)])
+            )
         if kind in ("Omega", "Theta"):
             slacks.append(_bounded([g / f for f, g in zip(sizes, gauges, strict=True)]))
         return _least(slacks)
