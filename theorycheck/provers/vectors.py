@@ -17,21 +17,32 @@ from theorycheck.provers.lemmas import on, widening
 from theorycheck.provers.tactics import cite, detach, follows, split
 
 
-@on("norm")
-def _norm(t: Term, ground: Ground) -> Iterator[Theorem]:
-    v = t.args[0]
-    yield cite("norm", v)
+def common_factor(v: Term) -> tuple[Term, Term]:
+    """A vector or matrix as a number times another, with all that can be taken out."""
+    if not poly(v):
+        return T.ONE, v
     monomial, factors = P.factor(poly(v))
-    scalars = tuple(item for item in max(monomial) if P.ATOMS[item[0]].type.scalar)
-    common = P.product([{scalars: P.rational(1)}, *(P.power(f, k) for f, k in factors if _is_scalar(f))])
-    if common != P.UNIT:
-        rest = {tuple(item for item in max(monomial) if item not in scalars): P.leading(monomial)}
-        direction = P.product([rest, *(P.power(f, k) for f, k in factors if not _is_scalar(f))])
-        yield cite("norm_scaling", P.to_term(common), P.to_term(direction, VECTOR))
+    [(m, c)] = monomial.items()
+    scalars = tuple(item for item in m if P.ATOMS[item[0]].type.scalar)
+    common = P.product([{scalars: c}, *(P.power(f, k) for f, k in factors if _is_scalar(f))])
+    rest = {tuple(item for item in m if item not in scalars): P.rational(1)}
+    return P.to_term(common), P.to_term(P.product([rest, *(f for f, _ in factors if not _is_scalar(f))]), v.type)
 
 
 def _is_scalar(p: P.Poly) -> bool:
     return all(a.type.scalar for a in P.atoms(p))
+
+
+def summands(v: Term) -> list[Term]:
+    return [P.to_term({m: c}, v.type) for m, c in sorted(poly(v).items())]
+
+
+@on("norm")
+def _norm(t: Term, ground: Ground) -> Iterator[Theorem]:
+    yield cite("norm", t.args[0])
+    c, direction = common_factor(t.args[0])
+    if c != T.ONE:
+        yield cite("norm_scaling", c, direction)
 
 
 @on("dot")
@@ -48,7 +59,7 @@ def _dimension(t: Term, ground: Ground) -> list[Theorem]:
     return [cite("dimension")]
 
 
-def _present(t: Term, ground: Ground) -> bool:
+def present(t: Term, ground: Ground) -> bool:
     return bool(poly(t)) and all(a in ground.terms or a.op == "exp" for a in P.atoms(poly(t)))
 
 
@@ -60,19 +71,19 @@ def _pairs(ground: Ground, level: int) -> Iterator[Theorem]:
     for u, v in combinations(vectors, 2):
         product = T.dot(u, v)
         mentioned = any(ground.terms.get(a) == 0 for a in P.atoms(poly(product)) if a.op in ("dot", "sum"))
-        sized = all(w in normed or _present(T.dot(w, w), ground) for w in (u, v))
-        if (mentioned and sized and _present(product, ground)) or (level > 1 and u in normed and v in normed):
-            parts = list(split(cite("cauchy_schwarz", u, v)))
-            yield from parts if level > 1 or u in normed or v in normed else parts[2:]
+        sized = all(w in normed or present(T.dot(w, w), ground) for w in (u, v))
+        if (mentioned and sized and present(product, ground)) or (level > 1 and u in normed and v in normed):
+            bounds = split(cite("cauchy_schwarz", u, v))
+            yield from bounds if level > 1 or u in normed or v in normed else bounds[2:]
     for u, v in combinations(normed, 2):
         for w in (u + v, u - v):
-            if _present(make("norm", w), ground):
+            if present(make("norm", w), ground):
                 yield cite("triangle", u, w - u)
         for c, e in permutations((1, 2, -2), 2) if level > 1 else ():
-            if _present(make("norm", c * u + e * v), ground):
+            if present(make("norm", c * u + e * v), ground):
                 yield cite("triangle", c * u, e * v)
     for w in normed:
-        parts = [P.to_term({m: c}, VECTOR) for m, c in sorted(poly(w).items())]
+        parts = summands(w)
         if 1 < len(parts) <= 4 and (level > 1 or len(normed) > 1):
             yield from (cite("triangle", sum(parts[1:k], parts[0]), parts[k]) for k in range(1, len(parts)))
 
