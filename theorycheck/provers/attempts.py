@@ -13,6 +13,8 @@ from theorycheck.language.claim import Claim, Statement
 from theorycheck.language.terms import Term
 from theorycheck.provers.context import QUICK, THOROUGH, Budget, Context, Exhausted
 from theorycheck.provers.goals import solve
+from theorycheck.provers.limits import notes
+from theorycheck.provers.refutation import refutation
 from theorycheck.provers.tactics import follows
 
 
@@ -44,7 +46,7 @@ def _assuming(statement: Statement, verdict: str, efforts: Sequence[int], units:
         return None
 
     theorem = _guarded(attempt)
-    return Attempt(Argument(statement, verdict, theorem)) if theorem else Attempt()
+    return Attempt(Argument(statement, verdict, theorem), notes.lines(theorem)) if theorem else Attempt()
 
 
 def prove(claim: Claim, statement: Statement, thorough: bool) -> Attempt:
@@ -62,4 +64,5 @@ def contradict(statement: Statement) -> Attempt:
 
 
 def disprove(statement: Statement, values: Sequence[Mapping[str, Term]]) -> Attempt:
-    return Attempt()
+    argument = refutation(statement, values)
+    return Attempt(argument, notes.lines(argument.theorem)) if argument else Attempt()

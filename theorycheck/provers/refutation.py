@@ -1,0 +1,111 @@
+"""Refutes a claim, or shows a side to have no value, by an argument: for what evaluation at a point cannot decide."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import islice, product
+
+from theorycheck.kernel import meaning
+from theorycheck.kernel.argument import Argument, asserted
+from theorycheck.kernel.polynomial import TooLarge
+from theorycheck.kernel.ring import normal
+from theorycheck.kernel.theorem import Rejected, Theorem
+from theorycheck.language import terms as T
+from theorycheck.language.claim import Statement
+from theorycheck.language.terms import Term
+from theorycheck.language.types import fits
+from theorycheck.provers.context import PLAIN, Budget, Context, Exhausted
+from theorycheck.provers.goals import solve
+from theorycheck.provers.tactics import follows
+
+Values = dict[str, Term]
+_ANALYTIC = ("eventually", "tends", "diverges", "lim", "integral", "integrable")
+_USUAL: tuple[int | Fraction, ...] = (1, 0, 2, Fraction(1, 2), -1, 3, -2, Fraction(1, 4))
+UNITS, UNITS_EACH, MAX_POINTS = 3000, 2000, 14
+
+
+def _own_points(statement: Statement, relevant: list[Term]) -> Iterator[Values]:
+    """The ends of the ranges and the simplest numbers, with equal values early."""
+    written = [q for p in statement.premises for s in T.subterms(p) if (q := T.rational(s)) is not None]
+    pool = list(dict.fromkeys(map(T.term, [*written[:4], *_USUAL, *(q + 1 for q in written[:4])])))
+    places = islice(product(range(len(pool)), repeat=len(relevant)), 20_000)
+    for place in sorted(places, key=lambda place: (max(place, default=0), len(set(place))))[:400]:
+        yield {v.data: pool[k] for v, k in zip(relevant, place, strict=True)}
+
+
+def _points(statement: Statement, offered: Sequence[Mapping[str, Term]]) -> Iterator[Values]:
+    """Complete assignments that no assumption plainly excludes, distinct in what the conclusion depends on."""
+    declared = [variable.term for variable in statement.variables]
+    premises, seen = T.conj(*meaning.hypotheses(statement)), set()
+    central = meaning.holds(statement.conclusion).free
+    own = _own_points(statement, [v for v in declared if v in central | premises.free])
+    for given in _alternate(offered, own):
+        values = {v: given.get(v.data, T.ONE) for v in declared}
+        key = tuple(value for v, value in values.items() if v in central)
+        if key in seen or not all(fits(value.type, v.type) for v, value in values.items()):
+            continue
+        here = T.substitute(premises, {v: meaning.value(value) for v, value in values.items()})
+        if normal(here) != T.FALSE:
+            seen.add(key)
+            yield {v.data: value for v, value in values.items()}
+
+
+def _alternate(offered: Sequence[Mapping[str, Term]], own: Iterator[Values]) -> Iterator[Mapping[str, Term]]:
+    yield from offered[:2]
+    yield from islice(own, 8)
+    yield from offered[2:5]
+    yield from own
+
+
+def _no_value(ctx: Context, statement: Statement, values: Values, goal: Term) -> Theorem | None:
+    """One condition for a value fails, so the conclusion is neither true nor false."""
+    chosen = {v.term: meaning.value(values[v.name]) for v in statement.variables}
+    conditions = T.conjuncts(T.unfold(T.substitute(meaning.defined(statement.conclusion), chosen)))
+    for condition in sorted(conditions, key=lambda c: normal(c) != T.FALSE):
+        if denial := ctx.prove(T.negation(condition), PLAIN):
+            proofs = [denial]
+            for part in T.conjuncts(goal):
+                try:
+                    proofs.append(follows(part, denial))
+                except Rejected:
+                    if (found := ctx.prove(part, PLAIN)) is None:
+                        return None
+                    proofs.append(found)
+            return follows(goal, *proofs)
+    return None
+
+
+def _at(statement: Statement, verdict: str, values: Values, budget: Budget) -> Argument | None:
+    goal = asserted(statement, verdict, values, None)
+    if normal(goal) == T.FALSE:
+        return None
+    ctx = Context(solve, budget)
+    with suppress(TooLarge):
+        if verdict == "refuted":
+            parts = ctx.within(UNITS_EACH, lambda: _conjunction(ctx, goal))
+        else:
+            parts = ctx.within(UNITS_EACH, lambda: _no_value(ctx, statement, values, goal))
+        return Argument(statement, verdict, follows(goal, parts), values) if parts else None
+    return None
+
+
+def _conjunction(ctx: Context, goal: Term) -> Theorem | None:
+    """The failure itself comes last in the goal, and is tried first: it is the part most likely to be false."""
+    proofs = ctx.prove_all(reversed(T.conjuncts(goal)), PLAIN)
+    return None if proofs is None else follows(goal, *proofs)
+
+
+def refutation(statement: Statement, offered: Sequence[Mapping[str, Term]]) -> Argument | None:
+    analytic = any(s.op in _ANALYTIC for s in T.subterms(meaning.holds(statement.conclusion)))
+    if statement.recursions or not all(v.term.type.scalar for v in statement.variables) or not (analytic or offered):
+        return None
+    points = list(islice(_points(statement, offered), MAX_POINTS if analytic else 2))
+    for verdict, units in (("refuted", UNITS), ("undefined", UNITS / 2)):
+        budget = Budget(units if analytic else 300)
+        with suppress(Exhausted):
+            for values in points:
+                if found := _at(statement, verdict, values, budget):
+                    return found
+    return None
