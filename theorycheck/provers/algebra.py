@@ -14,8 +14,10 @@ from theorycheck.language.terms import FALSE, Term, negation
 from theorycheck.provers import derivatives, signs
 from theorycheck.provers.combinations import contradiction
 from theorycheck.provers.context import PLAIN, QUICK, SIDE, THOROUGH, Budget, Context
+from theorycheck.provers.estimates import is_numeric
 from theorycheck.provers.ground import Ground
-from theorycheck.provers.tactics import antisymmetry, follows
+from theorycheck.provers.matching import terms_of
+from theorycheck.provers.tactics import antisymmetry, closed_subterms, follows
 
 _COLUMNS = {SIDE: (60,), PLAIN: (80, 350), QUICK: (80, 350), THOROUGH: (80, 350)}
 _STEPS = {SIDE: 8_000, PLAIN: 30_000, QUICK: 60_000, THOROUGH: 600_000}
@@ -77,7 +79,7 @@ def _readable(core: list[Theorem], effort: int, ctx: Context) -> Theorem | None:
 
     found = ctx.within(400, lambda: _by_cases(core, (80, 400), ctx.budget))
     units = [t for t in core if scalar_relation(t.formula)]
-    return found or (ctx.within(600, lambda: squares.refute(units, ctx, effort)) if effort > PLAIN else None)
+    return found or (ctx.within(600, lambda: squares.refute(units, ctx, effort)) if effort > SIDE else None)
 
 
 def refute(ground: Ground, effort: int, last: bool = True) -> Theorem | None:
@@ -119,7 +121,8 @@ def denying(ctx: Context, goal: Term, effort: int) -> tuple[Ground, Term]:
     ground = Ground(inner, effort)
     for equation in derivatives.through_known(ctx, goal):
         ground.substitute(equation, derivative=True)
-    return ground.start(inner.assume(denial)), denial
+    squared = [s for s in closed_subterms(goal) if s.op == "norm" and any(a.op == "sum" for a in T.subterms(s))]
+    return ground.start(inner.assume(denial), [t for s in squared for t in terms_of(T.ge(s, 0))]), denial
 
 
 def finish(ground: Ground, goal: Term, absurd: Theorem | None) -> Theorem | None:
@@ -155,3 +158,9 @@ def by_comparison(ctx: Context, goal: Term, effort: int) -> Theorem | None:
             return finish(ground, goal, found)
         tried = size
     return None
+
+
+def by_tangents(ctx: Context, goal: Term, effort: int) -> Theorem | None:
+    """A tangent or two is a shorter proof than a derivative, so it is tried briefly first."""
+    curved = is_numeric(goal) and any(t.op in ("exp", "log") for t in T.subterms(goal))
+    return by_comparison(ctx, goal, PLAIN) if curved else None

@@ -9,37 +9,81 @@ from theorycheck.kernel.ring import normal
 from theorycheck.kernel.theorem import Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import Term
-from theorycheck.provers import algebra, asymptotics, derivatives, existence, induction, monotone, sums
+from theorycheck.provers import (
+    algebra,
+    asymptotics,
+    classes,
+    closed_forms,
+    convexity,
+    derivatives,
+    existence,
+    induction,
+    intervals,
+    matrices,
+    monotone,
+    norms,
+    pieces,
+    squares,
+    sums,
+    symmetry,
+)
 from theorycheck.provers import scalars as _scalars  # noqa: F401 (these register their facts)
 from theorycheck.provers import vectors as _vectors  # noqa: F401
 from theorycheck.provers.context import PLAIN, QUICK, SIDE, THOROUGH, Context
+from theorycheck.provers.estimates import plausible
+from theorycheck.provers.integration import by_integration
+from theorycheck.provers.limits.goals import by_expansion
 from theorycheck.provers.tactics import follows, pushed, specialized
 
 Method = Callable[[Context, Term, int], Theorem | None]
 
 # Each method, the least effort at which it is tried, and the most it may spend.
 METHODS: list[tuple[Method, int, int]] = [
+    (classes.by_interpolation, SIDE, 4000),
+    (convexity.by_definition, QUICK, 4000),
+    (matrices.by_vectors, PLAIN, 4000),
+    (by_integration, SIDE, 4000),
     (derivatives.regularity, SIDE, 3000),
+    (by_expansion, SIDE, 4000),
     (asymptotics.in_the_end, SIDE, 5000),
     (sums.as_cited, QUICK, 500),
     (monotone.as_cited, QUICK, 1500),
+    (squares.by_completing, PLAIN, 100),
     (algebra.directly, SIDE, 3000),
-    (sums.termwise, PLAIN, 2500),
-    (algebra.by_comparison, PLAIN, 2500),
-    (monotone.by_derivative, QUICK, 3000),
+    (intervals.by_cover, PLAIN, 1000),
+    (algebra.by_tangents, QUICK, 200),
+    (pieces.without_kinks, QUICK, 4000),
+    (monotone.as_suggested, QUICK, 3000),
+    (intervals.by_cutting, QUICK, 4000),
+    (pieces.in_logarithms, QUICK, 3000),
+    (pieces.over_the_reals, QUICK, 3000),
+    (induction.briefly, QUICK, 700),
+    (closed_forms.by_closed_form, QUICK, 1500),
+    (sums.termwise, PLAIN, 800),
+    (algebra.by_comparison, PLAIN, 1500),
+    (squares.by_squares, QUICK, 3000),
+    (monotone.as_last_resort, QUICK, 3000),
     (sums.by_multipliers, QUICK, 2500),
     (induction.by_induction, THOROUGH, 3000),
 ]
-MAX_DEPTH = 12
+MAX_DEPTH = 20
 
 
 def solve(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     ctx.budget.spend(0.2)
+    if symmetric := symmetry.restated(ctx, goal):
+        return symmetric[0].conclude(symmetric[1], effort)
     shape = pushed(goal)
     if shape.op in ("and", "iff", "implies", "forall") and normal(goal) != T.FALSE:
         return _introduce(ctx, shape, effort)
+    if shape.op == "exists" and (found := norms.by_duality(ctx, shape, effort)):
+        return found
     if shape.op == "exists":
+        if found := ctx.within(4000, lambda: by_expansion(ctx, shape, effort)):
+            return found
         return ctx.within(4000, lambda: existence.by_instance(ctx, shape, effort)) or algebra.directly(ctx, shape, SIDE)
+    if effort > SIDE and ctx.path and plausible(ctx, shape) is False:
+        return algebra.directly(ctx, shape, SIDE)
     for method, least, most in METHODS if len(ctx.path) < MAX_DEPTH else ():
         try:
             if effort >= least and (found := ctx.within(most, lambda: method(ctx, shape, effort))):  # noqa: B023

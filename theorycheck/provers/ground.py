@@ -84,6 +84,8 @@ class Ground:
         return theorem
 
     def _file(self, theorem: Theorem, key: Term, age: int, seed: bool, whole: bool) -> None:
+        if theorem.formula.op == "implies" and normal(theorem.formula.args[0]) == TRUE:
+            theorem = follows(theorem.formula.args[1], theorem)
         formula = theorem.formula
         if formula.op == "forall":
             self._universals[key] = (theorem, whole)
@@ -104,17 +106,21 @@ class Ground:
         quantified = formula.op == "implies" and formula.args[1].op in ("forall", "exists")
         self.notice(terms_of(formula.args[0] if quantified else formula), age)
 
-    def substitute(self, equation: Theorem, derivative: bool = False) -> bool:
+    def substitute(self, equation: Theorem, derivative: bool = False, atom: Term | None = None) -> bool:
         """Solve an equation for one of its atoms, the left side if it can be, and put the value in everywhere."""
         left, right = equation.formula.args
         difference = poly(left - right)
         candidates = [P.ATOMS[m[0][0]] for m in sorted(difference) if len(m) == 1 and m[0][1] == 1]
         candidates = [a for a in candidates if derivative or a.op not in ("diff", "grad") or is_unknown(a.args[0])]
-        for old in sorted(candidates, key=lambda a: (a != normal(left), -a.size)):
+        for old in sorted([a for a in candidates if atom in (a, None)], key=lambda a: (a != normal(left), -a.size)):
             rest = dict(difference)
             c = rest.pop(((old.digest, 1),))
             new = P.to_term(P.scale(rest, -1 / c), left.type)
-            if not mentions(new, old) and old.op not in ("basis", "identity", "sum") and len(self._rules) < 40:
+            if (
+                not mentions(new, old)
+                and old.op not in ("basis", "identity", "sum" if atom is None else "")
+                and len(self._rules) < 40
+            ):
                 break
         else:
             return False

@@ -8,8 +8,8 @@ from theorycheck.language import terms as T
 from theorycheck.language.terms import Term, lam
 from theorycheck.language.types import FOLDS, INTEGER
 from theorycheck.provers.context import QUICK, SIDE, Context
+from theorycheck.provers.estimates import bounds_on
 from theorycheck.provers.matching import terms_of
-from theorycheck.provers.monotone import bounds_on
 from theorycheck.provers.tactics import cite, follows
 
 
@@ -43,3 +43,12 @@ def by_induction(ctx: Context, goal: Term, effort: int) -> Theorem | None:
             if proofs:
                 return follows(goal, principle, *proofs)
     return None
+
+
+def briefly(ctx: Context, goal: Term, effort: int) -> Theorem | None:
+    """Try induction early for products, partial sums and explicit sums, which seldom go term by term."""
+    folds = [t for t in terms_of(goal) if t.op in ("sum", "prod")]
+    nested = any(s.op == "sum" and s.args[2].loose for t in folds for s in T.subterms(t))
+    explicit = bool(folds) and not any(s.op == "apply" for t in folds for s in T.subterms(t))
+    likely = nested or explicit or any(t.op in ("prod", "factorial") for t in terms_of(goal))
+    return by_induction(ctx, goal, effort) if likely and not ctx.path else None

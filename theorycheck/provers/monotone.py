@@ -2,57 +2,95 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from theorycheck.kernel import logic
 from theorycheck.kernel import polynomial as P
-from theorycheck.kernel.arithmetic import scalar_relation
+from theorycheck.kernel.calculus import differential
 from theorycheck.kernel.ring import normal, poly
 from theorycheck.kernel.theorem import Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import Term, lam, make
-from theorycheck.language.types import REAL
+from theorycheck.language.types import FOLDS, REAL
 from theorycheck.provers.context import PLAIN, QUICK, SIDE, THOROUGH, Context
+from theorycheck.provers.derivatives import derivative
+from theorycheck.provers.estimates import bounds_on, is_numeric, plausible
 from theorycheck.provers.matching import is_unknown, terms_of
+from theorycheck.provers.signs import quotient
 from theorycheck.provers.tactics import cite, congruence, follows, slack
 
 _CURVED = ("exp", "log", "pow", "sin", "cos", "atan", "apply", "diff", "integral")
 
 
-def bounds_on(ctx: Context, x: Term) -> Iterator[tuple[Term, int]]:
-    """Each known bound on x, with 1 for a lower bound and -1 for an upper."""
-    for theorem in reversed(ctx.facts.values()):
-        found = scalar_relation(theorem.formula) if x in theorem.formula.free else None
-        if found is not None and found[1] in ("ge", "gt"):
-            rest = dict(found[0])
-            c = rest.pop(((x.digest, 1),), 0)
-            if c and not any(x in a.free for a in P.atoms(rest)):
-                yield P.to_term(P.scale(rest, -1 / c)), 1 if c > 0 else -1
+def curved(goal: Term) -> list[Term]:
+    """The variables inside a function that algebra cannot see through, in the order written."""
+    inside = {v for t in terms_of(goal) if t.op in _CURVED for v in t.free}
+    calls = {t.args[1] for t in terms_of(goal) if t.op in ("apply", "diff")}
+    return sorted((v for v in T.subterms(goal) if v in inside and v.type.scalar), key=lambda v: v not in calls)
 
 
-def _variables(goal: Term) -> list[Term]:
-    """The real variables inside a function that algebra cannot see through."""
-    inside = [v for t in terms_of(goal) if t.op in _CURVED for v in sorted(t.free, key=lambda v: v.digest)]
-    calls = [t.args[1] for t in terms_of(goal) if t.op in ("apply", "diff") and t.args[1].op == "var"]
-    return [v for v in dict.fromkeys([*calls, *inside]) if v.type == REAL]
+def _roots(t: Term, x: Term) -> list[Term]:
+    """Where a factor of the term vanishes, if x occurs in it through one monomial that can be inverted."""
+    found = []
+    for factor, power in quotient(poly(t))[1]:
+        groups: dict[P.Monomial, P.Poly] = {}
+        for m, c in factor.items():
+            moving = tuple(item for item in m if x in P.ATOMS[item[0]].free)
+            groups.setdefault(moving, {})[tuple(item for item in m if item not in moving)] = c
+        if power > 0 and len(groups) == 2:
+            (low, a), (high, b) = sorted(groups.items(), key=lambda group: len(group[0]))
+            ratio = P.times(high, P.raised(low, -1))
+            found += _solved(ratio, -P.to_term(a) / P.to_term(b), x)
+    return found
 
 
-def _anchors(ctx: Context, x: Term, goal: Term) -> list[Term]:
-    """Points to start from: where the slack is plainly 0 first, then the ends of the range."""
-    others = [v for v in sorted(goal.free, key=lambda v: v.digest) if v.type == REAL and v != x]
+def _solved(m: P.Monomial, value: Term, x: Term) -> list[Term]:
+    """x, from monomial = value."""
+    atoms = [P.ATOMS[key] for key, _ in m]
+    if all(a.op == "exp" for a in atoms):
+        exponent = sum((e * a.args[0] for a, (_, e) in zip(atoms, m, strict=True)), T.ZERO)
+        return _roots(exponent - make("log", value), x)
+    if len(m) != 1:
+        return []
+    a, value = atoms[0], value if m[0][1] == 1 else value ** (1 / T.num(m[0][1]))
+    if a == x:
+        return [normal(value)]
+    if a.op == "pow" and x not in a.args[1].free:
+        return _roots(a.args[0] - value ** (1 / a.args[1]), x)
+    return _roots(a.args[0] - (make("exp", value) if a.op == "log" else value**2), x) if a.op in ("log", "sqrt") else []
+
+
+def anchors(ctx: Context, x: Term, goal: Term) -> list[Term]:
+    """Points to start from: where the slack is plainly 0, where its derivative is, and the ends of the range."""
+    others = [v for v in T.subterms(goal) if v.op == "var" and v.type == REAL]
     arguments = [t.args[1] for t in terms_of(goal) if t.op in ("apply", "diff") and t.args[1].type.scalar]
     ends = [end for end, _ in bounds_on(ctx, x)]
-    points = [p for p in dict.fromkeys(map(normal, [*arguments, *others, T.ZERO, T.ONE, *ends])) if x not in p.free]
+    guesses = [*arguments, *others, T.ZERO, T.ONE, T.ONE / 2, *ends]
+    points = [p for p in dict.fromkeys(map(normal, guesses)) if x not in p.free]
     tight = [p for p in points if _vanishes(T.substitute(slack(goal), {x: p}))]
-    return list(dict.fromkeys([*tight, *ends[:3]]))[:4]
+    critical = _roots(differential(lam(x, slack(goal)), x, T.ONE)[1], x) if is_numeric(goal) else []
+    return list(dict.fromkeys([*tight, *critical, *ends[:4]]))[: 7 if is_numeric(goal) else 4]
 
 
 def _vanishes(t: Term) -> bool:
     """Whether a term is 0 wherever it has a value, as far as cancelling shows."""
-    from theorycheck.provers.signs import quotient
-
     ones = {s: T.ZERO for s in terms_of(T.eq(t, 0)) if s.op == "log" and quotient(poly(s.args[0] - 1))[0] == {}}
     return quotient(poly(T.replace(normal(t), ones)))[0] == {}
+
+
+def _signed(goal: Term, slope: Term, direction: int, strict: bool) -> Term:
+    return T.eq(slope, 0) if goal.op == "eq" else (T.gt if strict else T.ge)(direction * slope, 0)
+
+
+def _promising(ctx: Context, goal: Term, x: Term, anchor: Term) -> bool:
+    """Whether floats see the goal hold at the anchor, and the right slope on both sides."""
+    inner = ctx.inner()
+    s = inner.fresh("s", REAL, goal)
+    slope = differential(lam(x, slack(goal)), s, T.ONE)[1]
+    for direction, (a, b) in ((1, (anchor, x)), (-1, (x, anchor))):
+        side = inner.inner()
+        side.assume(T.conj(T.lt(a, b), T.lt(a, s), T.lt(s, b)))
+        if plausible(side, _signed(goal, slope, direction, False)) is False:
+            return False
+    return plausible(ctx, T.substitute(goal, {x: anchor})) is not False or goal.op in ("lt", "gt")
 
 
 def along(ctx: Context, goal: Term, x: Term, anchor: Term, direction: int, effort: int) -> Theorem | None:
@@ -65,32 +103,25 @@ def along(ctx: Context, goal: Term, x: Term, anchor: Term, direction: int, effor
     if mean is None:
         return None
     s = inner.fresh("s", REAL)
-    low, high, equation = [follows(part, th) for th in [inner.obtain(mean, s)] for part in T.conjuncts(th.formula)]
-    inner.add(low)
-    inner.add(high)
-    slope = make("diff", f, s)
-    for strict in (False, True)[: 1 + (goal.op in ("lt", "gt"))]:
-        wanted = T.eq(slope, 0) if goal.op == "eq" else (T.gt if strict else T.ge)(direction * slope, 0)
-        start = (
-            T.eq(f(anchor), 0)
-            if goal.op == "eq"
-            else (T.gt if goal.op in ("lt", "gt") and not strict else T.ge)(f(anchor), 0)
-        )
-        first = inner.prove(start, QUICK)
-        sign = first and _slope(inner, wanted, slope, effort)
+    point = inner.obtain(mean, s)
+    inner.add(follows(T.conj(T.lt(a, s), T.lt(s, b)), point))
+    slope, kind = make("diff", f, s), {"lt": "gt", "le": "ge"}.get(goal.op, goal.op)
+    for strict in (False, True)[: 1 + (kind == "gt")]:
+        start = "ge" if strict else kind
+        first = inner.prove(make(start, f(anchor), 0), QUICK)
+        sign = first and _slope(inner.inner(f"in {s.data}"), _signed(goal, slope, direction, strict), slope, effort)
         if first and sign:
-            # The last step is algebra in three unknowns, whatever they stand for.
+            # The last step is algebra in five unknowns, whatever they stand for.
             p, q, r, u, v = (T.var(f"#{name}") for name in "pqruv")
+            given = [
+                T.lt(u, v),
+                T.eq(direction * (q - p), (v - u) * r),
+                make(start, p, 0),
+                _signed(goal, r, direction, strict),
+            ]
             values = {p: f(anchor), q: f(x), r: slope, u: a, v: b}
-            general = T.conj(T.lt(u, v), T.eq(direction * (q - p), (v - u) * r), T.rebuild(start, [p, T.ZERO]))
-            general = T.conj(general, T.rebuild(wanted, [r if goal.op == "eq" else direction * r, T.ZERO]))
-            kind = {"lt": "gt", "le": "ge"}.get(goal.op, goal.op)
-            step = instance(ctx, T.implies(general, make(kind, q, 0)), values)
-            return (
-                inner.close(follows(goal, step, equation, first, sign, inner.facts[normal(T.lt(a, b))]))
-                if normal(T.lt(a, b)) in inner.facts
-                else None
-            )
+            step = instance(ctx, T.implies(T.conj(*given), make(kind, q, 0)), values)
+            return inner.close(follows(goal, step, point, first, sign, logic.assume(T.lt(a, b))))
     return None
 
 
@@ -107,13 +138,9 @@ def instance(ctx: Context, formula: Term, values: dict[Term, Term]) -> Theorem:
 
 def _slope(ctx: Context, wanted: Term, slope: Term, effort: int) -> Theorem | None:
     """The sign of a derivative. Written out, it can be differentiated in turn."""
-    from theorycheck.provers.derivatives import derivative
-
-    if any(t.op in ("apply", "integral") for t in terms_of(wanted) if slope.args[1] in t.free) or any(
-        s.op == "apply" and s.args[1].loose for s in T.subterms(slope)
-    ):
+    if any(s.op in ("apply", "diff", "integral") and s.loose for s in T.subterms(slope.args[0])):
         return ctx.prove(wanted, min(effort, QUICK))
-    known = derivative(ctx, *slope.args, PLAIN)
+    known = derivative(ctx, slope.args[0], slope.args[1], PLAIN)
     if known is None:
         return None
     step = congruence(wanted, slope, normal(known.formula.args[1].args[1]))
@@ -121,37 +148,48 @@ def _slope(ctx: Context, wanted: Term, slope: Term, effort: int) -> Theorem | No
     return found and follows(wanted, found, step, known)
 
 
+def _at(ctx: Context, goal: Term, x: Term, anchor: Term) -> Theorem | None:
+    """The goal, if x is the anchor."""
+    same, step = T.eq(x, anchor), congruence(goal, x, anchor)
+    inner = ctx.inner("monotone")
+    there = inner.prove(step.formula.args[1].args[1], PLAIN)
+    if there is None:
+        inner.add(logic.assume(same), background=True)
+        there = inner.prove(step.formula.args[1].args[1], QUICK)
+    return there and logic.discharge(same, follows(goal, there, step, logic.assume(same)))
+
+
+def _from(ctx: Context, goal: Term, x: Term, anchor: Term, effort: int) -> Theorem | None:
+    cases = []
+    for direction, side in ((0, T.eq(x, anchor)), (1, T.lt(anchor, x)), (-1, T.lt(x, anchor))):
+        found = ctx.prove(T.negation(side), SIDE)
+        found = found or (along(ctx, goal, x, anchor, direction, effort) if direction else _at(ctx, goal, x, anchor))
+        if found is None:
+            return None
+        cases.append(found)
+    u, v = T.var("#u"), T.var("#v")
+    return follows(goal, instance(ctx, T.disj(T.eq(u, v), T.lt(u, v), T.lt(v, u)), {u: x, v: anchor}), *cases)
+
+
 def by_derivative(ctx: Context, goal: Term, effort: int) -> Theorem | None:
-    depth = ctx.path.count("monotone")
-    if (
-        goal.op not in ("lt", "le", "gt", "ge", "eq")
-        or not goal.args[0].type.scalar
-        or depth > (4 if effort == THOROUGH else 1)
-    ):
+    if goal.op not in ("lt", "le", "gt", "ge", "eq") or not goal.args[0].type.scalar:
         return None
-    variables = _variables(goal)
-    for x in variables[:3] if not depth else [v for v in variables if v.data.startswith("s")][-1:]:
-        for anchor in _anchors(ctx, x, goal):
-            cases = []
-            for direction, side in ((0, T.eq(x, anchor)), (1, T.lt(anchor, x)), (-1, T.lt(x, anchor))):
-                found = ctx.prove(T.negation(side), SIDE)
-                if found is None and direction:
-                    found = along(ctx, goal, x, anchor, direction, effort)
-                elif found is None:
-                    step = congruence(goal, x, anchor)
-                    inner = ctx.inner("monotone")
-                    inner.add(logic.assume(side), background=True)
-                    there = inner.prove(step.formula.args[1].args[1], QUICK)
-                    found = there and logic.discharge(side, follows(goal, there, step, logic.assume(side)))
-                if found is None:
-                    break
-                cases.append(found)
-            else:
-                order = instance(
-                    ctx, T.disj(T.eq(u := T.var("#u"), v := T.var("#v")), T.lt(u, v), T.lt(v, u)), {u: x, v: anchor}
-                )
-                return follows(goal, order, *cases)
+    explicit = is_numeric(goal)
+    if ctx.path.count("monotone") > (4 if explicit else 1 + (effort == THOROUGH)):
+        return None
+    if explicit and any(t.op in ("abs", "min", "max", "if") and t.free for t in T.subterms(goal)):
+        return None
+    variables = [v for v in curved(goal) if v.type == REAL]
+    for x in [v for v in variables if f"in {v.data}" in ctx.path][-1:] or variables[:3]:
+        for anchor in anchors(ctx, x, goal):
+            if (not explicit or _promising(ctx, goal, x, anchor)) and (found := _from(ctx, goal, x, anchor, effort)):
+                return found
     return None
+
+
+def as_suggested(ctx: Context, goal: Term, effort: int) -> Theorem | None:
+    """Differentiate before the costly methods where floats can guide the way."""
+    return by_derivative(ctx, goal, effort) if is_numeric(goal) else None
 
 
 def as_cited(ctx: Context, goal: Term, effort: int) -> Theorem | None:
@@ -161,3 +199,9 @@ def as_cited(ctx: Context, goal: Term, effort: int) -> Theorem | None:
         return None
     written_out = any(s.op == "diff" and not is_unknown(s.args[0]) for f in bounds for s in T.subterms(f))
     return by_derivative(ctx, goal, effort) if written_out else None
+
+
+def as_last_resort(ctx: Context, goal: Term, effort: int) -> Theorem | None:
+    unknown = any(s.op == "apply" and s.args[0].type.domain == REAL for s in T.subterms(goal))
+    hopeless = not unknown and any(s.op in FOLDS for s in T.subterms(goal))
+    return None if is_numeric(goal) or hopeless else by_derivative(ctx, goal, effort)

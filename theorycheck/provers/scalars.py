@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import reduce
 from itertools import combinations, permutations
 
 from flint import fmpz
@@ -49,6 +50,28 @@ def _exp(t: Term, ground: Ground) -> Iterator[Theorem]:
     for m in poly(t.args[0]):
         if len(m) == 1 and m[0][1] == 1 and P.ATOMS[m[0][0]].op == "log":
             yield cite("logarithm", P.ATOMS[m[0][0]].args[0])
+    exponent = poly(t.args[0])
+    for a in P.atoms(exponent):  # an exponent that cancels, such as p·log(x)/p
+        if a.op == "div" and (simple := cancelled(t.args[0])) is not None:
+            yield congruence(t, t.args[0], simple)
+            break
+
+
+def cancelled(t: Term) -> Term | None:
+    """The term as one quotient in lowest terms, if that is shorter."""
+    unit, powers = quotient(poly(t))
+    net: dict[Term, int] = {}
+    for f, k in powers:
+        net[P.to_term(f)] = net.get(P.to_term(f), 0) + k
+    simple = normal(reduce(Term.__mul__, (f**k for f, k in net.items()), P.to_term(unit)))
+    return simple if simple.size < normal(t).size else None
+
+
+@on("log", "sqrt", "abs", "apply", "sin", "cos")
+def _cancelling(t: Term, ground: Ground) -> Iterator[Theorem]:
+    argument = t.args[-1]
+    if argument.type.scalar and any(a.op == "div" for a in P.atoms(poly(argument))) and (simple := cancelled(argument)):
+        yield congruence(t, argument, simple)
 
 
 def signed_factors(x: Term, ground: Ground) -> list[tuple[Term, int]] | None:
@@ -95,7 +118,7 @@ def log_expansion(x: Term, ground: Ground) -> Theorem | None:
 
 @on("log")
 def _log(t: Term, ground: Ground) -> Iterator[Theorem]:
-    if ground.terms[t] < 2 and (found := log_expansion(t.args[0], ground)):
+    if ground.terms.get(t, 9) < 2 and (found := log_expansion(t.args[0], ground)):
         yield found
 
 
@@ -107,7 +130,11 @@ def _power(t: Term, ground: Ground) -> Iterator[Theorem]:
     e = T.rational(exponent)
     if e is not None and e.numerator == 1 and e.denominator <= 12:
         yield cite("root", base, e.denominator)
-    yield cite("power", base, exponent)
+    fact = cite("power", base, exponent)
+    if e is None and (positive := ground.evident(T.gt(base, 0))):
+        ground.substitute(detach(split(fact)[0], positive), atom=t)
+    else:
+        yield fact
 
 
 @on("factorial")
@@ -205,7 +232,7 @@ def _power_steps(t: Term, ground: Ground) -> Iterator[Theorem]:
     """x^(n + 2) is tied to x^n."""
     base, exponent = t.args
     shift = poly(exponent).get((), 0)
-    if t.type.scalar and exponent.free and shift and shift.q == 1 and abs(shift) <= 4:
+    if t in ground.terms and t.type.scalar and exponent.free and shift and shift.q == 1 and abs(shift) <= 4:
         yield cite("power_step", base, exponent - 1 if shift > 0 else exponent)
 
 
