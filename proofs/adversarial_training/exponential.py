@@ -34,6 +34,7 @@ BOUNDS = about_exponential_flow(
         have (1/E(0) + g^2*t)/N > 0 by above, start
         have least: m(w(t), i) <= g*rho(t) by close, cauchy_schwarz(w_hat, w(t))
         have exp(-m(w(t), i)) <= N*E(t)  # one term is at most the sum
+        have 1/E(t) <= N*exp(m(w(t), i))
         have (1/E(0) + g^2*t)/N <= exp(m(w(t), i)) by above, decay(t)
         done by above, least, log_increasing((1/E(0) + g^2*t)/N, exp(m(w(t), i)))
     have forall t >= 0, diff(1/E(t), t) <= (R + eps)^2 by rate, slow

@@ -118,6 +118,7 @@ class Context:
     def add(self, theorem: Theorem, background: bool = False) -> list[Theorem]:
         """Learn each conjunct. An `exists` is given a fresh name at once. Returns what was learnt."""
         self.names.update(v.data for v in theorem.formula.free)
+        self.names.update(v.data for new in theorem.hypotheses - self.hypotheses for v in new.free)
         self.hypotheses |= theorem.hypotheses
         learnt = []
         for part in split(theorem):

@@ -108,7 +108,7 @@ class _Walk:
             for theorem in cited:
                 ctx.add(theorem)
             ctx.settle()
-            for effort in (QUICK, THOROUGH):
+            for effort in (PLAIN, QUICK, THOROUGH):
                 if found := ctx.conclude(goal, effort):
                     return found
         except (Exhausted, TooLarge):
@@ -117,6 +117,8 @@ class _Walk:
 
     def cited(self, frame: _Frame, line: Line) -> list[Theorem]:
         found: list[Theorem] = []
+        side = frame.ctx.inner("condition")
+        side.background = set(side.facts) - frame.local
         for name, arguments in line.references or ():
             values = [frame.term(argument) for argument in arguments]
             if name == "above":
@@ -127,10 +129,10 @@ class _Walk:
                 theorems = [self.lemma(frame, line, name, {})]
             elif name in facts.table():
                 theorems, values = [facts.cite(name, values)], []
-                theorems = [frame.ctx.use(theorems[0], PLAIN) or theorems[0]]
+                theorems = [side.use(theorems[0], SIDE) or frame.ctx.inner("condition").use(theorems[0], PLAIN) or theorems[0]]
             else:
                 raise Stuck(f"{line.source} (nothing is called {name})")
-            found += [part for theorem in theorems for part in _instances(frame.ctx, theorem, values)]
+            found += [part for theorem in theorems for part in _instances(side, theorem, values)]
         return found
 
     def lemma(self, frame: _Frame, line: Line, name: str, given: Mapping[str, Term]) -> Theorem:

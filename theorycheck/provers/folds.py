@@ -68,7 +68,7 @@ def _sum(t: Term, ground: Ground) -> Iterator[Theorem]:
 
 
 @widening
-def _members(ground: Ground, level: int) -> Iterator[Theorem]:
+def _members(ground: Ground, level: int) -> list[Theorem]:
     """A sum of terms of one sign is at least each term that is spoken of."""
     indices = [t.args[-1] for t in ground.young("apply", "basis") if t.args[-1].type == INTEGER]
     indices = list(dict.fromkeys([*indices, *(t for t in ground.young("var", age=0) if t.type == INTEGER)]))
@@ -79,7 +79,8 @@ def _members(ground: Ground, level: int) -> Iterator[Theorem]:
         for sign, strict, each in _signed(t, ground) if spoken and ground.ctx.path.count("sum") <= 2 else ():
             for j in spoken[:4] if not strict else ():
                 fact = cite("sum_member", lam(i, sign * body), lo, hi, j)
-                yield follows(T.implies(T.between(lo, j, hi), fact.formula.args[1]), fact, each)
+                ground.learn(follows(T.implies(T.between(lo, j, hi), fact.formula.args[1]), fact, each), 1)
+    return []
 
 
 @on("sum")
@@ -104,8 +105,9 @@ def _neighbours(t: Term, ground: Ground) -> Iterator[Theorem]:
                 yield fact
         elif t.op == "sum":
             first, last = short.args[1:]
-            yield from (cite("sum_split", function, a, b - 1, hi) for a, b in ((lo, first), (first, lo)) if a != b)
-            yield from (cite("sum_split", function, first, a, b) for a, b in ((hi, last), (last, hi)) if a != b)
+            splits = [(lo, first - 1, hi), (first, lo - 1, hi)] * (lo != first)
+            for ends in splits + [(first, hi, last), (first, last, hi)] * (hi != last):
+                ground.learn(cite("sum_split", function, *ends), 1)
 
 
 @on("sum")
@@ -159,7 +161,8 @@ def _extreme(t: Term, ground: Ground) -> list[Theorem]:
 def summed(ctx: Context, summand: Term, ends: Range, kind: str, effort: int) -> Theorem | None:
     """That a sum is 0, at least 0 or positive, since each term is."""
     name = {"eq": "sum_zero", "ge": "sum_nonnegative", "gt": "sum_positive"}[kind]
-    return ctx.inner("sum").use(cite(name, summand, *ends), effort)
+    fact, inner = cite(name, summand, *ends), ctx.inner("sum")
+    return inner.use(fact, min(effort, PLAIN)) or inner.use(fact, effort)
 
 
 @widening

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from theorycheck.kernel.polynomial import TooLarge
 from theorycheck.kernel.ring import normal
-from theorycheck.kernel.theorem import Theorem
+from theorycheck.kernel.theorem import Rejected, Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import Term
 from theorycheck.provers import (
@@ -33,6 +33,7 @@ from theorycheck.provers.context import PLAIN, QUICK, SIDE, THOROUGH, Context
 from theorycheck.provers.estimates import plausible
 from theorycheck.provers.integration import by_integration
 from theorycheck.provers.limits.goals import by_expansion
+from theorycheck.provers.limits.passing import by_passing, by_substitution
 from theorycheck.provers.tactics import follows, pushed, specialized
 
 Method = Callable[[Context, Term, int], Theorem | None]
@@ -44,18 +45,21 @@ METHODS: list[tuple[Method, int, int]] = [
     (matrices.by_vectors, PLAIN, 4000),
     (by_integration, SIDE, 4000),
     (derivatives.regularity, SIDE, 3000),
+    (by_substitution, PLAIN, 1500),
     (by_expansion, SIDE, 4000),
     (asymptotics.in_the_end, SIDE, 5000),
-    (sums.as_cited, QUICK, 500),
-    (monotone.as_cited, QUICK, 1500),
+    (sums.as_cited, PLAIN, 500),
+    (monotone.as_cited, PLAIN, 1500),
     (squares.by_completing, PLAIN, 100),
     (algebra.directly, SIDE, 3000),
+    (by_passing, PLAIN, 600),
     (intervals.by_cover, PLAIN, 1000),
     (algebra.by_tangents, QUICK, 200),
+    (pieces.in_logarithms, QUICK, 1500),
+    (pieces.without_logarithms, QUICK, 1000),
     (pieces.without_kinks, QUICK, 4000),
     (monotone.as_suggested, QUICK, 3000),
     (intervals.by_cutting, QUICK, 4000),
-    (pieces.in_logarithms, QUICK, 3000),
     (pieces.over_the_reals, QUICK, 3000),
     (induction.briefly, QUICK, 700),
     (closed_forms.by_closed_form, QUICK, 1500),
@@ -88,7 +92,7 @@ def solve(ctx: Context, goal: Term, effort: int) -> Theorem | None:
         try:
             if effort >= least and (found := ctx.within(most, lambda: method(ctx, shape, effort))):  # noqa: B023
                 return found
-        except TooLarge:
+        except (TooLarge, Rejected):  # a method that overreaches costs only its own turn
             continue
     return None
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from theorycheck.kernel import logic
 from theorycheck.kernel import polynomial as P
@@ -243,7 +244,7 @@ class Ground:
 
     def widen(self, level: int) -> None:
         """Add the facts that compare one term with another."""
-        for lemma in [*self.equal_arguments(), *lemmas.comparing(self, level)]:
+        for lemma in chain(list(self.equal_arguments()), lemmas.comparing(self, level)):
             self.learn(lemma, 1 if level > 1 else 2)
         self.saturate()
 

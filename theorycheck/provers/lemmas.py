@@ -41,4 +41,4 @@ def about(t: Term, ground: Ground) -> Iterator[Theorem]:
 
 def comparing(ground: Ground, level: int) -> Iterator[Theorem]:
     for function in sorted(_COMPARING, key=lambda f: (f.__module__, f.__name__)):
-        yield from function(ground, level)
+        yield from list(function(ground, level))

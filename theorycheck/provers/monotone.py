@@ -12,7 +12,7 @@ from theorycheck.language.terms import Term, lam, make
 from theorycheck.language.types import FOLDS, REAL
 from theorycheck.provers.context import PLAIN, QUICK, SIDE, THOROUGH, Context
 from theorycheck.provers.derivatives import derivative
-from theorycheck.provers.estimates import bounds_on, is_numeric, plausible
+from theorycheck.provers.estimates import bounds_on, estimate, is_numeric, plausible
 from theorycheck.provers.matching import is_unknown, terms_of
 from theorycheck.provers.signs import quotient
 from theorycheck.provers.tactics import cite, congruence, follows, slack
@@ -71,7 +71,9 @@ def anchors(ctx: Context, x: Term, goal: Term) -> list[Term]:
 
 
 def _vanishes(t: Term) -> bool:
-    """Whether a term is 0 wherever it has a value, as far as cancelling shows."""
+    """Whether a term is 0 wherever it has a value, as far as cancelling or floats show."""
+    if not t.free and is_numeric(t):
+        return bool(abs(estimate(t, {})[0]) < 1e-13)
     ones = {s: T.ZERO for s in terms_of(T.eq(t, 0)) if s.op == "log" and quotient(poly(s.args[0] - 1))[0] == {}}
     return quotient(poly(T.replace(normal(t), ones)))[0] == {}
 
@@ -180,10 +182,11 @@ def by_derivative(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     if explicit and any(t.op in ("abs", "min", "max", "if") and t.free for t in T.subterms(goal)):
         return None
     variables = [v for v in curved(goal) if v.type == REAL]
-    for x in [v for v in variables if f"in {v.data}" in ctx.path][-1:] or variables[:3]:
-        for anchor in anchors(ctx, x, goal):
-            if (not explicit or _promising(ctx, goal, x, anchor)) and (found := _from(ctx, goal, x, anchor, effort)):
-                return found
+    variables = [v for v in variables if f"in {v.data}" in ctx.path][-1:] or variables[:3]
+    choices = [(x, anchor) for x in variables for anchor in anchors(ctx, x, goal)]
+    for x, anchor in sorted(choices, key=lambda choice: explicit and choice[1].size > 1):
+        if (not explicit or _promising(ctx, goal, x, anchor)) and (found := _from(ctx, goal, x, anchor, effort)):
+            return found
     return None
 
 
@@ -195,7 +198,7 @@ def as_suggested(ctx: Context, goal: Term, effort: int) -> Theorem | None:
 def as_cited(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     """Differentiate at once where a fact in focus bounds a derivative everywhere, and the goal has none."""
     bounds = (t.formula for t in ctx.focus() if t.formula.op == "forall")
-    if any(s.op == "diff" for s in T.subterms(goal)) or "monotone" in ctx.path:
+    if any(s.op == "diff" for s in T.subterms(goal)) or ctx.path:
         return None
     written_out = any(s.op == "diff" and not is_unknown(s.args[0]) for f in bounds for s in T.subterms(f))
     return by_derivative(ctx, goal, effort) if written_out else None

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from theorycheck.kernel import logic
-from theorycheck.kernel.ring import normal
+from theorycheck.kernel import polynomial as P
+from theorycheck.kernel.ring import normal, poly
 from theorycheck.kernel.theorem import Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import Term, make
@@ -13,7 +14,7 @@ from theorycheck.language.types import INTEGER, REAL
 from theorycheck.provers.context import PLAIN, SIDE, Context
 from theorycheck.provers.estimates import is_numeric
 from theorycheck.provers.monotone import curved
-from theorycheck.provers.tactics import cite, closed_subterms, congruence, follows
+from theorycheck.provers.tactics import cite, closed_subterms, congruence, follows, slack
 
 _INEQUALITIES = ("lt", "le", "gt", "ge")
 # A condition, and perhaps a subterm with the value that it has there.
@@ -71,7 +72,7 @@ def _bounding(ctx: Context, goal: Term, known: list[Theorem]) -> Theorem | None:
     inner = Context(ctx.solver, ctx.budget)
     for theorem in known:
         inner.add(theorem)
-    return inner.prove(goal, SIDE)
+    return inner.prove(goal, SIDE) or inner.prove(goal, PLAIN)
 
 
 def in_logarithms(ctx: Context, goal: Term, effort: int) -> Theorem | None:
@@ -92,6 +93,24 @@ def in_logarithms(ctx: Context, goal: Term, effort: int) -> Theorem | None:
         [T.eq(make("log", s), log) for s, log in zip(goal.args, logs, strict=True)], PLAIN
     )
     return _bounding(ctx, goal, [order, found, *equal]) if order and found and equal else None
+
+
+def without_logarithms(ctx: Context, goal: Term, effort: int) -> Theorem | None:
+    """A bound on the log of a sum is a bound on the sum."""
+    if goal.op not in _INEQUALITIES or "logarithms" in ctx.path or not goal.args[0].type.scalar:
+        return None
+    p = poly(slack(goal))
+    logs = [(a, p.get(((a.digest, 1),))) for a in P.atoms(p) if a.op == "log" and a.args[0].op == "sum"]
+    if len(logs) != 1 or not logs[0][1]:
+        return None
+    [(log, c)] = logs
+    bound = normal(log - slack(goal) / P.fraction(c))
+    inner = ctx.inner("logarithms")
+    inverse = inner.use(cite("logarithm", log.args[0]), SIDE)
+    sides = (make("exp", bound), log.args[0])
+    restated = (T.lt if goal.op in ("lt", "gt") else T.le)(*(sides if c > 0 else sides[::-1]))
+    found = inner.prove(restated, effort) if inverse and not any(s.op == "sum" for s in T.subterms(bound)) else None
+    return _bounding(ctx, goal, [inverse, found, cite("exp_increasing", log, bound)]) if inverse and found else None
 
 
 def _logarithm(ctx: Context, t: Term) -> Term:

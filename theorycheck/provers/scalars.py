@@ -51,6 +51,9 @@ def _exp(t: Term, ground: Ground) -> Iterator[Theorem]:
         if len(m) == 1 and m[0][1] == 1 and P.ATOMS[m[0][0]].op == "log":
             yield cite("logarithm", P.ATOMS[m[0][0]].args[0])
     exponent = poly(t.args[0])
+    rest = {m: c for m, c in exponent.items() if not (len(m) == 1 and P.ATOMS[m[0][0]].op == "log" and c.q == 1)}
+    if rest and rest != exponent:
+        ground.notice([make("exp", P.to_term(rest))], ground.terms.get(t, 2))
     for a in P.atoms(exponent):  # an exponent that cancels, such as p·log(x)/p
         if a.op == "div" and (simple := cancelled(t.args[0])) is not None:
             yield congruence(t, t.args[0], simple)

@@ -25,6 +25,13 @@ from theorycheck.provers.signs import from_relations
 from theorycheck.provers.tactics import antisymmetry, cite, follows, slack
 
 
+def _is_next_case(ctx: Context, goal: Term) -> bool:
+    """In the step of an induction a sum is split, not bounded term by term."""
+    sums = {t for t in terms_of(goal) if t.op == "sum"}
+    earlier = {t for theorem in ctx.focus() for t in terms_of(theorem.formula) if t.op == "sum"} - sums
+    return ctx.path[-1:] == ("induction",) and any(s.args[0] == t.args[0] for s in sums for t in earlier)
+
+
 def termwise(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     """Both sides are sums, and each term of one is at most, or equal to, that of the other."""
     if (
@@ -35,7 +42,7 @@ def termwise(ctx: Context, goal: Term, effort: int) -> Theorem | None:
         return None
     kind = {"lt": "gt", "le": "ge"}.get(goal.op, goal.op)
     a, b = goal.args[::-1] if goal.op in ("lt", "le") else goal.args
-    if not any(s.op == "sum" for s in T.subterms(goal)):
+    if not any(s.op == "sum" for s in T.subterms(goal)) or _is_next_case(ctx, goal):
         return None
     ground = Ground(ctx.inner("sum"), SIDE)
     stand_in = logic.assume(make(kind, a, b))
@@ -67,7 +74,7 @@ def as_cited(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     facts = [theorem.formula for theorem in ctx.focus()]
     if any(t.op == "diff" and t.args[0].args[0].op != "apply" for t in terms_of(goal)):
         return None
-    if not any(f.op == "forall" and T.domain(f.args[0]) == INTEGER for f in facts):
+    if (ctx.path and effort == PLAIN) or not any(f.op == "forall" and T.domain(f.args[0]) == INTEGER for f in facts):
         return None
     return (
         None
@@ -109,7 +116,7 @@ class _Lifted(Search):
 def by_multipliers(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     """Finds the combination of the sums in play whose terms all have one sign."""
     spoken = [t for f in [goal, *(theorem.formula for theorem in ctx.focus())] for t in terms_of(f)]
-    if "sum" in ctx.path or not any(t.op == "sum" for t in spoken):
+    if "sum" in ctx.path or _is_next_case(ctx, goal) or not any(t.op == "sum" for t in spoken):
         return None
     if goal.op == "eq" and goal.args[0].type.scalar:
         both = ctx.prove_all([T.le(*goal.args), T.ge(*goal.args)], effort)
