@@ -76,6 +76,7 @@ def evaluated(ctx: Context, f: Term, a: Term, b: Term) -> Theorem | None:
 
 def _unbroken(ctx: Context, f: Term, a: Term, b: Term) -> Theorem | None:
     inner, x = ranges.inside_of(ctx, f, a, b)
+    ranges.waves(inner, f, x, a, b)
     branch = ranges.branch(inner, f(x), x)
     if branch is None:
         return None
@@ -178,7 +179,7 @@ def _by_growth(ctx: Context, f: Term, a: Term, wanted: bool) -> Theorem | None:
     rule = ctx.use(cite("improper_ray", f, a), PLAIN)
     if rule is None:
         return None
-    goal, limit = rule.formula.args if wanted else map(negation, rule.formula.args)
+    goal, limit = (side if wanted else negation(side) for side in rule.formula.args[0].args)
     found = ctx.prove(limit, PLAIN)
     return found and follows(goal, rule, found)
 

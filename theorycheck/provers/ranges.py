@@ -14,11 +14,12 @@ from theorycheck.language import terms as T
 from theorycheck.language.terms import OO, Term, make
 from theorycheck.language.types import REAL
 from theorycheck.provers.antiderivatives import bell, coefficients
-from theorycheck.provers.context import PLAIN, QUICK, Context
-from theorycheck.provers.limits.constants import Open
-from theorycheck.provers.limits.equations import chain, inside, right, same
+from theorycheck.provers.context import PLAIN, QUICK, SIDE, Context
+from theorycheck.provers.limits.constants import Open, numeric_sign
+from theorycheck.provers.limits.equations import chain, inside, lemma, right, same
 from theorycheck.provers.matching import occurring
 from theorycheck.provers.signs import quotient
+from theorycheck.provers.tactics import cite, follows, split
 
 MAX_BREAKS = 10
 
@@ -27,10 +28,16 @@ def usual(a: Term, b: Term) -> bool:
     return (a.type.scalar or normal(a) != OO) and (b.type.scalar or b == OO)
 
 
+def at_most(ctx: Context, a: Term, b: Term) -> Theorem | None:
+    if (known := numeric_sign(b - a)) is None:
+        return ctx.prove(T.le(a, b), PLAIN)
+    return follows(T.le(a, b), known[1], lemma("x: x > 0 => x >= 0", b - a)) if known[0] >= 0 else None
+
+
 def ordered(ctx: Context, a: Term, b: Term) -> bool:
-    if ctx.prove(T.le(a, b), PLAIN):
+    if at_most(ctx, a, b):
         return True
-    if ctx.prove(T.le(b, a), PLAIN):
+    if at_most(ctx, b, a):
         return False
     raise Open(b - a)
 
@@ -38,9 +45,9 @@ def ordered(ctx: Context, a: Term, b: Term) -> bool:
 def within(ctx: Context, a: Term, c: Term, b: Term) -> list[Theorem] | None:
     """That a ≤ c ≤ b, unless c is an end or lies outside."""
     sides = [(a, c)] if b == OO else [(a, c), (c, b)]
-    if any(ctx.prove(T.le(high, low), PLAIN) for low, high in sides):
+    if any(at_most(ctx, high, low) for low, high in sides):
         return None
-    proofs = [ctx.prove(T.le(low, high), PLAIN) for low, high in sides]
+    proofs = [at_most(ctx, low, high) for low, high in sides]
     for (low, high), proof in zip(sides, proofs, strict=True):
         if proof is None:
             raise Open(high - low)
@@ -116,12 +123,23 @@ def breaks(f: Term, a: Term, b: Term) -> list[Term]:
     return singular(body, x, (approximately(a), approximately(b)))[: 2 * MAX_BREAKS]
 
 
+def waves(ctx: Context, f: Term, x: Term, a: Term, b: Term) -> None:
+    """Learn the sign of each sine and cosine that keeps one inside the range."""
+    for atom in (s for s in occurring(normal(f(x))) if s.op in ("sin", "cos") and x in s.free and b != OO):
+        angle = approximately(T.substitute(atom.args[0], {x: (a + b) / 2}))
+        if angle is not None and abs(angle) < 1e9:
+            half = math.floor(angle / math.pi + (atom.op == "cos") / 2)
+            rule = split(cite("half_periods", atom.args[0], half // 2))[2 * (atom.op == "cos") + half % 2]
+            if found := ctx.use(rule, SIDE):
+                ctx.add(found)
+
+
 def branch(ctx: Context, body: Term, x: Term) -> Theorem | None:
     """The term without `abs`, `sign`, `min`, `max` and cases in x, where the context decides them all."""
     equation = same(body, body)
     while atom := next((s for s in T.subterms(right(equation)) if _kinked(s, x)), None):
         choices = {"abs": (atom.args[0], -atom.args[0]), "sign": (T.ONE, T.num(-1))}.get(atom.op, atom.args[-2:])
-        proofs = (ctx.prove(T.eq(atom, c), effort) for effort in (PLAIN, QUICK) for c in choices)
+        proofs = (ctx.prove(T.eq(atom, c), effort) for effort in (SIDE, PLAIN, QUICK) for c in choices)
         if (found := next(filter(None, proofs), None)) is None:
             return None
         equation = chain(equation, inside(lambda y: T.replace(right(equation), {atom: y}), found))  # noqa: B023

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
 from theorycheck.kernel import meaning
 from theorycheck.kernel.argument import Argument, asserted
@@ -14,8 +14,8 @@ from theorycheck.kernel.ring import normal
 from theorycheck.kernel.theorem import Rejected, Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.claim import Statement
-from theorycheck.language.terms import Term
-from theorycheck.language.types import fits
+from theorycheck.language.terms import Term, make
+from theorycheck.language.types import VECTOR, fits
 from theorycheck.provers.context import PLAIN, Budget, Context, Exhausted
 from theorycheck.provers.goals import solve
 from theorycheck.provers.tactics import follows
@@ -23,16 +23,25 @@ from theorycheck.provers.tactics import follows
 Values = dict[str, Term]
 _ANALYTIC = ("eventually", "tends", "diverges", "lim", "integral", "integrable")
 _USUAL: tuple[int | Fraction, ...] = (1, 0, 2, Fraction(1, 2), -1, 3, -2, Fraction(1, 4))
-UNITS, UNITS_EACH, MAX_POINTS = 3000, 2000, 14
+_FAR: tuple[int | Fraction, ...] = (10, Fraction(1, 10), 1000, Fraction(1, 1000))
+UNITS, UNITS_EACH, MAX_POINTS = 3000, 2200, 24
+
+
+def _numbers(formulas: Sequence[Term]) -> list[Fraction]:
+    found = (T.rational(a) for p in formulas for s in T.subterms(p) if T.rational(s) is None for a in s.args)
+    return [q for q in dict.fromkeys(found) if q is not None][:4]
 
 
 def _own_points(statement: Statement, relevant: list[Term]) -> Iterator[Values]:
-    """The ends of the ranges and the simplest numbers, with equal values early."""
-    written = [q for p in statement.premises for s in T.subterms(p) if (q := T.rational(s)) is not None]
-    pool = list(dict.fromkeys(map(T.term, [*written[:4], *_USUAL, *(q + 1 for q in written[:4])])))
-    places = islice(product(range(len(pool)), repeat=len(relevant)), 20_000)
+    """The ends of the ranges, the simplest numbers and those beside the claim's own, with equal values early."""
+    ends, written = _numbers(statement.premises), _numbers([statement.conclusion])
+    middles = [(a + b) / 2 for a, b in pairwise(sorted(ends))]
+    beside = [q + step for q in (*ends, *written) for step in (1, 0, -1)]
+    numbers = list(dict.fromkeys(map(T.term, [*ends, *_USUAL, *middles, *beside, *_FAR])))
+    pools = [numbers if v.type.scalar else [make("list", 0), make("list", 1)] for v in relevant]
+    places = islice(product(*(range(min(len(pool), 24 if len(pools) < 4 else 6)) for pool in pools)), 20_000)
     for place in sorted(places, key=lambda place: (max(place, default=0), len(set(place))))[:400]:
-        yield {v.data: pool[k] for v, k in zip(relevant, place, strict=True)}
+        yield {v.data: pool[k] for v, pool, k in zip(relevant, pools, place, strict=True)}
 
 
 def _points(statement: Statement, offered: Sequence[Mapping[str, Term]]) -> Iterator[Values]:
@@ -42,7 +51,7 @@ def _points(statement: Statement, offered: Sequence[Mapping[str, Term]]) -> Iter
     central = meaning.holds(statement.conclusion).free
     own = _own_points(statement, [v for v in declared if v in central | premises.free])
     for given in _alternate(offered, own):
-        values = {v: given.get(v.data, T.ONE) for v in declared}
+        values = {v: given.get(v.data, T.ONE if v.type.scalar else make("list", 1)) for v in declared}
         key = tuple(value for v, value in values.items() if v in central)
         if key in seen or not all(fits(value.type, v.type) for v, value in values.items()):
             continue
@@ -78,7 +87,8 @@ def _no_value(ctx: Context, statement: Statement, values: Values, goal: Term) ->
 
 
 def _at(statement: Statement, verdict: str, values: Values, budget: Budget) -> Argument | None:
-    goal = asserted(statement, verdict, values, None)
+    dimension = 1 if any(value.type == VECTOR for value in values.values()) else None
+    goal = asserted(statement, verdict, values, dimension)
     if normal(goal) == T.FALSE:
         return None
     ctx = Context(solve, budget)
@@ -87,7 +97,7 @@ def _at(statement: Statement, verdict: str, values: Values, budget: Budget) -> A
             parts = ctx.within(UNITS_EACH, lambda: _conjunction(ctx, goal))
         else:
             parts = ctx.within(UNITS_EACH, lambda: _no_value(ctx, statement, values, goal))
-        return Argument(statement, verdict, follows(goal, parts), values) if parts else None
+        return Argument(statement, verdict, follows(goal, parts), values, dimension) if parts else None
     return None
 
 
@@ -99,10 +109,11 @@ def _conjunction(ctx: Context, goal: Term) -> Theorem | None:
 
 def refutation(statement: Statement, offered: Sequence[Mapping[str, Term]]) -> Argument | None:
     analytic = any(s.op in _ANALYTIC for s in T.subterms(meaning.holds(statement.conclusion)))
-    if statement.recursions or not all(v.term.type.scalar for v in statement.variables) or not (analytic or offered):
+    kinds = [v.term.type.scalar or (analytic and v.term.type == VECTOR) for v in statement.variables]
+    if statement.recursions or not all(kinds) or not (analytic or offered):
         return None
     points = list(islice(_points(statement, offered), MAX_POINTS if analytic else 2))
-    for verdict, units in (("refuted", UNITS), ("undefined", UNITS / 2)):
+    for verdict, units in (("refuted", UNITS), ("undefined", UNITS_EACH)):
         budget = Budget(units if analytic else 300)
         with suppress(Exhausted):
             for values in points:

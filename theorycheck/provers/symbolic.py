@@ -60,6 +60,9 @@ class _Bridge:
         if isinstance(s, sympy.Piecewise):  # the generic case comes first
             return self.back(s.args[0][0])
         name = type(s).__name__
+        if name == "asin":
+            u = self.back(s.args[0])
+            return make("atan", u / make("sqrt", 1 - u**2))
         if name not in ("Add", "Mul", "Pow", *_FUNCTIONS):
             raise _Foreign
         parts = [self.back(a) for a in s.args]
@@ -98,7 +101,7 @@ def _suggest(kind: str, body: Term, x: Term) -> Term | None:
 
     bridge = _Bridge(x)
     methods: dict[str, list[Callable[[Any, Any], Any]]] = {
-        "integral": [manualintegrate, risch_integrate],
+        "integral": [lambda f, x: manualintegrate(f.apart(x) if f.is_rational_function(x) else f, x), risch_integrate],
         "sum": [lambda f, k: bridge.sympy.cancel(gosper_term(f, k) + 1) * f, _geometric],
     }
     for method in methods[kind]:

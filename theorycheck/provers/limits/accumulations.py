@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from theorycheck.kernel import calculus, logic
 from theorycheck.kernel import polynomial as P
@@ -129,8 +130,23 @@ def _partial_sums(e: Expansion, f: Term, lo: Term) -> Series:
         if (closed := _closed_sum(e, f, lo)) is None:
             raise
         return e.through(closed)
-    closed = _closed_sum(e, f, lo) if vague and not any(e.trend(s) > 0 for s in series.terms) else None
-    return e.through(closed) if closed else series
+    if not vague or any(e.trend(scale) > 0 for scale in series.terms):
+        return series
+    if closed := _closed_sum(e, f, lo):
+        return e.through(closed)
+    e.known[normal(whole)] = series
+    with suppress(Undecided):
+        _above_first_term(e, whole)
+    return series
+
+
+def _above_first_term(e: Expansion, whole: Term) -> None:
+    """Learn that a series of non-negative terms is at least its first."""
+    f, lo, _ = whole.args
+    rule = cite("sum_member", f, lo, e.t, lo)
+    member = detach(rule, certain(e, rule.formula.args[0]))
+    limit = e.limit(whole - f(lo))
+    e.ctx.add(detach(cite("limit_order", *limit.formula.args), limit, e.eventually(member)))
 
 
 def composed(e: Expansion, series: Series, place: Term) -> Series:
@@ -168,6 +184,20 @@ def multiplied(e: Expansion, term: Term) -> Series:
     return e.through(chain(start, inside(lambda x: make("exp", x), logs)))
 
 
+def _tail(e: Expansion, f: Term, start: Term) -> Series:
+    """The integral from a moving start on is that from a fixed one, less the part between them."""
+    origin = T.num(2)
+    exists = e.ctx.prove(make("integrable", f, origin, T.OO), PLAIN)
+    definition = exists and e.ctx.use(cite("improper_ray", f, origin), PLAIN)
+    if exists is None or definition is None:
+        raise Undecided
+    limit = follows(definition.formula.args[1].args[1], definition, exists)
+    e.ctx.add(detach(cite("limit_value", *limit.formula.args), limit))
+    whole, head, tail = (make("integral", f, *ends) for ends in ((origin, T.OO), (origin, start), (start, T.OO)))
+    rule = cite("integral_split_ray", f, origin, start)
+    return e.through(same(tail, whole - head, rule, exists, certain(e, T.le(origin, start))))
+
+
 def integrated(e: Expansion, term: Term) -> Series:
     from theorycheck.provers.integrals import evaluated, slope_of_integral
 
@@ -175,10 +205,13 @@ def integrated(e: Expansion, term: Term) -> Series:
     ends = [end for end in (lo, hi) if end.type.scalar]
     given = [e.sign(x)[1] for x in (*filter(e.moves, ends), *([hi - lo] if len(ends) == 2 else []))]
     here = e.ctx.inner()
+    e.lift(1)
     for fact in (*e.facts, *given):
         here.add(fact)
     if found := here.close(evaluated(here, f, lo, hi)):
         return e.through(follows(found.formula.args[1], found))
+    if hi == T.OO and lo.type.scalar and not e.moves(f):
+        return _tail(e, f, lo)
     slope = here.close(slope_of_integral(here, e.path(term), e.t)) if e.t.type == REAL else None
     if slope is None:
         raise Undecided

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import permutations
 
 from theorycheck.kernel import polynomial as P
 from theorycheck.kernel.arithmetic import ball
@@ -11,7 +12,7 @@ from theorycheck.kernel.ring import normal, poly
 from theorycheck.kernel.theorem import Rejected, Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import Term
-from theorycheck.provers.context import PLAIN, SIDE, Context
+from theorycheck.provers.context import PLAIN, QUICK, SIDE, Context
 from theorycheck.provers.signs import quotient
 from theorycheck.provers.tactics import antisymmetry, congruence, follows
 
@@ -34,7 +35,7 @@ class Open(Exception):
         self.constant = constant
 
 
-def _numeric(c: Term) -> tuple[int, Theorem] | None:
+def numeric_sign(c: Term) -> tuple[int, Theorem] | None:
     if (q := P.as_constant(poly(c))) is not None:
         sign = (q > 0) - (q < 0)
         return sign, follows(RELATION[sign](c, 0))
@@ -45,7 +46,7 @@ def _numeric(c: Term) -> tuple[int, Theorem] | None:
 
 
 def known_sign(ctx: Context, c: Term, effort: int = SIDE) -> tuple[int, Theorem] | None:
-    if found := _numeric(c):
+    if found := numeric_sign(c):
         return found
     for sign, relation in RELATION.items():
         if theorem := ctx.known(relation(c, 0)):
@@ -56,14 +57,18 @@ def known_sign(ctx: Context, c: Term, effort: int = SIDE) -> tuple[int, Theorem]
     return None
 
 
+def _symbolic(c: Term) -> bool:
+    return bool(c.free) or any(s.op in ("lim", "integral") for s in T.subterms(c))
+
+
 def sign_of(ctx: Context, c: Term) -> tuple[int, Theorem]:
     if found := known_sign(ctx, c) or known_sign(ctx, c, PLAIN):
         return found
-    if not c.free and not any(a.op == "lim" for a in P.atoms(poly(c))):
+    if not _symbolic(c):
         raise Undecided
     for factor in (P.to_term(f) for f, _ in quotient(poly(c))[1]):
         inner = factor.args[0] if factor.op == "abs" else factor
-        if inner.free and not known_sign(ctx, inner):
+        if _symbolic(inner) and not known_sign(ctx, inner):
             raise Open(inner)
     raise Open(c)
 
@@ -78,6 +83,7 @@ def _solutions(c: Term) -> Iterator[tuple[Term, Term]]:
             if (k := rest.pop(((v.digest, 1),), 0)) and not any(v in a.free for a in P.atoms(rest)):
                 yield v, P.to_term(P.scale(rest, -1 / k))
     yield from ((v, T.ZERO) for v in variables)
+    yield from permutations(variables[:3], 2)
 
 
 Argue = Callable[[Context, Term], "Theorem | None"]
@@ -112,6 +118,7 @@ def by_cases(ctx: Context, goal: Term, argue: Argue) -> Theorem | None:
         if found is None:
             inner.assume(case)
             found = inner.close(by_cases(inner, goal, argue) if sign else _at_zero(inner, goal, c, argue))
+        found = found or (ctx.within(400, lambda: ctx.prove(T.negation(case), QUICK)) if c.free else None)  # noqa: B023
         if found is None:
             return None
         proofs.append(found)

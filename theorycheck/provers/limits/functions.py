@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from theorycheck.kernel import polynomial as P
@@ -12,10 +12,13 @@ from theorycheck.kernel.theorem import Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import Operand, Term, make
 from theorycheck.language.types import INTEGER
+from theorycheck.provers.context import SIDE
+from theorycheck.provers.lemmas import on
 from theorycheck.provers.limits.constants import Imprecise, Undecided, known_sign
-from theorycheck.provers.limits.equations import both, chain, flipped, inside, lemma, right, same
+from theorycheck.provers.limits.equations import both, chain, flipped, inside, lemma, moved, right, same
 from theorycheck.provers.limits.scales import exponent, grouped
 from theorycheck.provers.limits.series import Expansion, Leading, Series, times
+from theorycheck.provers.signs import quotient
 from theorycheck.provers.tactics import cite, detach, follows, split
 
 _WEAKER = "x: (x > 0 => x >= 0) and (x < 0 => x <= 0) and (x == 0 => x >= 0 and x <= 0)"
@@ -59,15 +62,43 @@ def lowered(e: Expansion, p: Poly, first: int) -> Theorem:
     return equation
 
 
+def _split_logs(e: Expansion, series: Series) -> Series:
+    """With log(4) as 2·log(2), and the like, so that equal scales have one normal form."""
+    for atom in (a for a in P.atoms(poly(series.model)) if a.op == "log" and not e.moves(a)):
+        unit, powers = quotient(poly(atom.args[0]))
+        [(m, c)] = unit.items() or [((), P.rational(0))]
+        if not 0 < c.p * c.q < 10**12:
+            continue
+        factors = [(P.to_term(f), k) for f, k in powers] + [(P.monomial_term(m), 1)] * bool(m)
+        factors += [(T.num(int(p)), sign * k) for n, sign in ((c.p, 1), (c.q, -1)) for p, k in n.factor()]
+        total = sum((k * make("log", f) for f, k in factors), T.ZERO)
+        if poly(total) != poly(atom) and (equal := e.ctx.within(100, lambda: e.ctx.prove(T.eq(atom, total), SIDE))):  # noqa: B023
+            step = inside(lambda x: T.replace(normal(series.model), {atom: x}), equal)  # noqa: B023
+            series = e.collect(chain(series.equation, step))
+    return series
+
+
+def _bounded_exp(e: Expansion, p: Poly) -> Theorem:
+    term = make("exp", P.to_term(p))
+    if not e.moves(term):
+        return same(term, term)
+    bound = e.bound(p)
+    text = "u a: abs(u) <= a => abs(exp(u)) <= exp(a) and exp(u) >= exp(-a)"
+    above, below = split(detach(lemma(text, P.to_term(p), bound.formula.args[1]), bound))
+    _, named = e.name_bounded(term, above)
+    e.facts.append(moved(lambda x: T.ge(x, right(below)), named, below))
+    return named
+
+
 def exponential(e: Expansion, term: Term) -> Series:
-    series = e.expand(term.args[0])
+    series = _split_logs(e, e.expand(term.args[0]))
     large, middle, small = e.parts(series)
     if any(key in e.bounded for m in large for key, _ in m):
         raise Undecided
     scale = right(low := lowered(e, large, 1))
     step = inside(lambda x: make("exp", x + P.to_term(P.add(middle, small))), low)
     equation = chain(inside(_of("exp"), series.equation), step)
-    factor = _coefficient(e, make("exp", P.to_term(middle)))
+    factor = _bounded_exp(e, middle)
     rest = e.through(_taylor(e, "exp_series", small, _of("exp")))
     return e.collect(chain(equation, both(lambda x, y: make("exp", scale) * x * y, factor, rest.equation)))
 
@@ -193,6 +224,7 @@ def absolute(e: Expansion, term: Term) -> Series:
         bound = e.bound(poly(right(short)))
         step = lemma("x a: abs(x) <= a => abs(abs(x)) <= a", right(short), bound.formula.args[1])
         named = chain(inside(_of("abs"), short), e.name_bounded(make("abs", right(short)), detach(step, bound))[1])
+        e.unsigned.add(right(named))
     else:
         named = _near_limit(e, _of("abs"), c, rest)
     return e.collect(chain(inside(_of("abs"), series.equation), apart, inside(lambda y: size * y, named)))
@@ -232,16 +264,24 @@ def piecewise(e: Expansion, term: Term) -> Series:
     )
 
 
+def _quarter_turn(term: Term) -> Iterator[Theorem]:
+    """The value at a whole multiple of π/2."""
+    turns, half = grouped(poly(term.args[0]), lambda a: a == T.PI), Fraction(1, 2)
+    if list(turns) == list(poly(T.PI)):
+        x = P.to_term(turns[max(turns)])
+        for k in map(normal, (x, x / 2, (x - 1) / 2, x - half, (x - half) / 2, (x + half) / 2)):
+            parts = split(cite("half_turns", k)) if k.type == INTEGER else ()
+            yield from (part for part in parts if normal(part.formula.args[0]) == normal(term))
+
+
+on("sin", "cos")(lambda term, _: _quarter_turn(term))
+
+
 def _on_circle(e: Expansion, op: str, angle: Term) -> Theorem:
     """The value at a multiple of π/2, and else a bounded atom."""
     term = make(op, angle)
-    turns = grouped(poly(angle), lambda a: a == T.PI)
-    x = P.to_term(turns[max(poly(T.PI))]) if list(turns) == list(poly(T.PI)) else None
-    half = Fraction(1, 2)
-    for k in map(normal, (x, x / 2, (x - 1) / 2, x - half, (x - half) / 2, (x + half) / 2) if x is not None else ()):
-        for part in split(cite("half_turns", k)) if k.type == INTEGER else ():
-            if normal(part.formula.args[0]) == normal(term):
-                return same(term, right(part), part)
+    for value in _quarter_turn(term):
+        return same(term, right(value), value)
     if e.moves(atom := normal(term)):
         e.bounded[atom.digest] = lemma(f"x: abs({op}(x)) <= 1", angle)
     return same(term, term)

@@ -151,7 +151,10 @@ def _tends(e: Expansion, goal: Term) -> Theorem | None:
     function, end = goal.args
     limit = e.limit(T.unfold(function(e.t)))
     value = limit.formula.args[1]
-    equal = e.ctx.prove(T.eq(value, end), PLAIN) if (value - end).free else None
+    if normal(end) == normal(make("lim", function)):
+        equal: Theorem | None = detach(cite("limit_value", function, value), limit)
+    else:
+        equal = e.ctx.prove(T.eq(value, end), PLAIN) if (value - end).free else None
     if equal is None:
         sign, equal = e.constant_sign(normal(value - end))
         if sign:
@@ -178,7 +181,7 @@ def _argue(ctx: Context, goal: Term) -> Theorem | None:
     step = _with_constant if goal.op == "exists" else _along
     sequences = routes(_condition(core)) if core.op == "not" else []
     questions = []
-    for route in [None, *sequences]:
+    for route in [*sequences, None] if "case" in ctx.path else [None, *sequences]:
         try:
             if found := expanding(ctx, INTEGER if route else index, goal, partial(step, goal=goal, route=route)):
                 return found
@@ -252,10 +255,23 @@ def limit_of(ctx: Context, function: Term) -> Theorem | None:
 @on("lim")
 def _value(t: Term, ground: Ground) -> Iterator[Theorem]:
     function, ctx = t.args[0], ground.ctx
-    known = (f for f in ctx.facts.values() if f.formula.op == "tends" and normal(f.formula.args[0]) == function)
-    found = next((f for f in known if normal(f.formula.args[1]) != t), None)
-    if found is None and t.type.scalar and not _unknowns(function) and ctx.path.count("limits") < 2:
-        with suppress(Open):
-            found = limit_of(ctx, function)
+    facts = (*ctx.facts.values(), *(f for f in ctx.budget.proved.get(t, ()) if f.hypotheses <= ctx.hypotheses))
+    known = (f for f in facts if f.formula.op == "tends" and normal(f.formula.args[0]) == function)
+    found = next((f for f in known if normal(f.formula.args[1]) != t), None) or _computed(ctx, t)
     if found is not None:
         yield detach(cite("limit_value", *found.formula.args), found)
+
+
+def _computed(ctx: Context, t: Term) -> Theorem | None:
+    """Each limit is worked out once, and kept under the term that names it."""
+    function = t.args[0]
+    attempt = (t, frozenset(h for h in ctx.hypotheses if h.free & t.free))
+    accumulates = any(s.op in ("sum", "integral") for s in T.subterms(function))
+    if attempt in ctx.budget.failed or not t.type.scalar or ctx.path.count("limits") > (not accumulates):
+        return None
+    ctx.budget.failed.add(attempt)
+    with suppress(Open):
+        if _in_reach(ctx, function, t, PLAIN) and (found := limit_of(ctx, function)):
+            ctx.budget.proved.setdefault(t, []).append(found)
+            return found
+    return None

@@ -6,7 +6,8 @@ an exact equation, and arithmetic on expansions is the kernel's `ring`.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -74,6 +75,7 @@ class Expansion(Scales):
         self.degree, self.rules = degree, rules
         self.truncated = False  # whether a higher degree could tell more
         self.known: dict[Term, Series] = {}
+        self.unsigned: set[Term] = set()  # bounded atoms that stand for the size of what changes sign
         self.open: set[Term] = set()
         self._margins: dict[Term, Margin | None] = {}
         self._term_signs: dict[Term, tuple[int, Theorem]] = {}
@@ -81,7 +83,7 @@ class Expansion(Scales):
     def collect(self, equation: Theorem) -> Series:
         """The right side is a polynomial in scales and in null and bounded atoms. Its remainders become one."""
         p = poly(right(equation))
-        self.ctx.budget.spend(2 + len(p) / 3)
+        self.ctx.budget.spend(2 + len(p) / 2)
         vague = {m: c for m, c in p.items() if any(key in self.null for key, _ in m)}
         terms = grouped(P.subtract(p, vague), self.is_scale)
         order = self.largest(grouped(vague, self.is_scale)) if vague else None
@@ -119,12 +121,30 @@ class Expansion(Scales):
         groups = grouped(poly(term), self.moves)
         if len(groups) == 1 and groups.get(m := max(groups)) == P.UNIT and m:
             return self._monomial(m)
+        if shared := self._shared(groups):
+            return self._factor_out(term, shared)
         total = same(P.to_term(groups.get((), {})), P.to_term(groups.pop((), {})))
         for m, c in groups.items():
             self.ctx.budget.spend(2)
             part = self.expand(P.monomial_term(m)).equation
             total = both(lambda x, y: x + P.to_term(c) * y, total, part)  # noqa: B023
         return self.collect(total)
+
+    def _shared(self, monomials: Iterable[Monomial]) -> Monomial:
+        """The inexact factor that most monomials have, if two do."""
+        exact = {*self.null, *self.bounded, *(log.digest for log in self.logs), (1 / self.t).digest}
+        exact |= {make("exp", log).digest for log in self.logs}
+        counts = Counter(item for m in monomials for item in m if item[0] not in exact)
+        shared = [item for item in sorted(counts) if counts[item] > 1]
+        return (max(shared, key=lambda item: (counts[item], ATOMS[item[0]].size)),) if shared else ()
+
+    def _factor_out(self, term: Term, shared: Monomial) -> Series:
+        """What cancels in a sum does so before the sum is multiplied by a remainder."""
+        cofactor = {over(m, shared): c for m, c in poly(term).items() if shared[0] in m}
+        a, b = self.expand(P.monomial_term(shared)), self.expand(P.to_term(cofactor))
+        product = self.collect(both(Term.__mul__, a.equation, b.equation))
+        rest = self.expand(term - product.term)
+        return self.collect(both(Term.__add__, product.equation, rest.equation))
 
     def _monomial(self, m: Monomial) -> Series:
         term = P.monomial_term(m)
@@ -168,10 +188,14 @@ class Expansion(Scales):
 
     def _constant_margin(self, c: Term) -> Margin | None:
         sign, theorem = self.constant_sign(c)
+        if sign:
+            self._signs[sign * c] = 1, follows(T.gt(sign * c, 0), theorem)
         return Margin(sign, sign * c, follows(T.gt(sign * c, 0), theorem)) if sign else None
 
     def _swinging_margin(self, c: Term) -> Margin | None:
         fixed = grouped(poly(c), self.moves).get((), {})
+        if any(s.op == "lim" for s in T.subterms(c)) or (len(poly(c)) == 1 and self.vanishes_often(c)):
+            return None
         middle, bound = P.to_term(fixed), self.bound(P.subtract(poly(c), fixed))
         for sign in (1, -1) if fixed and c.free != {self.t} else ():
             size = sign * middle - bound.formula.args[1]
@@ -187,6 +211,10 @@ class Expansion(Scales):
             if found:
                 return found
         return None
+
+    def vanishes_often(self, c: Term) -> bool:
+        """Whether a product has a factor that is not worth trying to keep from 0."""
+        return any(a.op in ("sin", "cos") or a in self.unsigned for a in P.atoms(poly(c)))
 
     def sign(self, term: Term) -> tuple[int, Theorem]:
         """That the term is positive, negative or 0, at t."""
@@ -208,7 +236,7 @@ class Expansion(Scales):
             raise Undecided
         sign, size, theorem = margin
         self.ctx.budget.spend(6)
-        close = self.within(self.vanishing(rest), size, theorem)
+        close = self.within(self.vanishing(rest), size, self.constant_sign(size)[1])
         text = "c r a u: c >= a and abs(r) < a => exp(u)*(c + r) > 0"
         step = lemma(text, sign * c, sign * P.to_term(rest), size, P.to_term(exponent(scale)))
         found = detach(step, theorem, close)

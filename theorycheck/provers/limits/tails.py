@@ -74,7 +74,8 @@ class Tail:
     def pointwise(self, goal: Term, *given: Theorem, effort: int = PLAIN, units: int = 300) -> Theorem | None:
         here = self.ctx.inner()
         for fact in (*self.facts, *given):
-            here.add(fact, background=fact not in given)
+            shared = any(v.type.domain for v in fact.formula.free & goal.free)
+            here.add(fact, background=not shared and fact not in given)
         return here.within(units, lambda: here.conclude(goal, effort))
 
     def obtain(self, existence: Theorem) -> tuple[Term, Theorem]:

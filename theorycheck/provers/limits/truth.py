@@ -14,6 +14,7 @@ from theorycheck.provers.limits.series import Expansion
 from theorycheck.provers.tactics import follows, slack
 
 _ORDER = "x: (x > 0 => x >= 0 and x != 0) and (x < 0 => x <= 0 and x != 0) and (x == 0 => x >= 0 and x <= 0)"
+_COSTLY = ("factorial", "sum", "prod")
 _SIGNS = {"gt": (1,), "ge": (0, 1), "eq": (0,), "ne": (-1, 1)}
 
 
@@ -43,13 +44,19 @@ def _atomic(e: Expansion, formula: Term) -> tuple[bool, list[Theorem]]:
     relation = scalar_relation(formula)
     if not e.moves(formula) and (found := e.ctx.prove(formula, SIDE)):
         return True, [found]
+    given = []
+    if formula.op in ("integrable", "almost") and all(end.type.scalar for end in formula.args[1:]):
+        given = [e.sign(x)[1] for x in (formula.args[2] - formula.args[1], *filter(e.moves, formula.args[1:]))]
+    costly = relation and formula.args[1] == T.ZERO and any(s.op in _COSTLY for s in T.subterms(formula))
+    if costly and (found := e.pointwise(formula, effort=SIDE, units=40)):
+        return True, [found]
     try:
         if relation is None:
             raise Undecided
         sign, theorem = e.sign(gap := slack(formula))
     except Undecided as obstacle:
         hopeful = isinstance(obstacle, Imprecise) and e.truncated and e.degree != 2
-        if not hopeful and (found := e.pointwise(formula, units=300 if relation else 1500)):
+        if not hopeful and (found := e.pointwise(formula, *given, units=300 if relation else 1500)):
             return True, [found]
         raise
     return sign in _SIGNS[relation[1]], [theorem, lemma(_ORDER, gap)]
