@@ -15,11 +15,11 @@ from theorycheck.language import terms as T
 from theorycheck.language.terms import Operand, Term, make
 from theorycheck.language.types import REAL
 from theorycheck.provers import algebra, squares
-from theorycheck.provers.context import QUICK, SIDE, Context
+from theorycheck.provers.context import PLAIN, QUICK, SIDE, Context
 from theorycheck.provers.ground import Ground
 from theorycheck.provers.lemmas import widening
 from theorycheck.provers.matching import terms_of
-from theorycheck.provers.tactics import cite, detach, follows, specialized, split
+from theorycheck.provers.tactics import cite, closed_subterms, detach, follows, specialized, split
 
 PREDICATES = ("convex", "strongly_convex", "smooth", "lipschitz", "minimizer")
 MAX_POINTS = 7
@@ -68,10 +68,15 @@ def members(ctx: Context) -> list[Member]:
 
 
 def _points(member: Member, ground: Ground) -> list[Term]:
-    calls = [t.args[1] for t in ground.young("apply", "grad", "diff") if t.args[0] in (member.f, normal(member.f))]
-    if member.f.op == "lambda":
-        calls += [v for v in ground.young("var", age=0) if v.type == T.domain(member.f) and v not in member.f.free]
-    return list(dict.fromkeys(map(normal, [*map(_constant, member.minimizer), *calls])))[:MAX_POINTS]
+    """Where the function is evaluated, or else the variables that the goal speaks of."""
+    spoken = [*ground.young("apply", "grad", "diff"), *(t for f in ground.ctx.focus() for t in terms_of(f.formula))]
+    own = (member.f, normal(member.f))
+    calls = [t.args[1] for t in spoken if t.op in ("apply", "grad", "diff") and t.args[0] in own]
+    points = dict.fromkeys(map(normal, [*map(_constant, member.minimizer), *calls]))
+    if member.f.op == "lambda" or not calls:
+        variables = [v for v in ground.young("var", age=0) if v.type == T.domain(member.f) and v not in member.f.free]
+        points |= dict.fromkeys(variables[:3] if member.f.op == "lambda" or T.domain(member.f) != REAL else ())
+    return list(points)[:MAX_POINTS]
 
 
 def _defining(name: str, known: Theorem, member: Member) -> Theorem:
@@ -80,7 +85,7 @@ def _defining(name: str, known: Theorem, member: Member) -> Theorem:
     return split(follows(fact.formula.args[1], fact, known))[-1]
 
 
-def tangents(member: Member, x: Term, ctx: Context) -> Iterator[Theorem]:
+def _tangents(member: Member, x: Term, ctx: Context) -> Iterator[Theorem]:
     """That the function lies above a tangent at x, everywhere."""
     exists = member.differentiable(x, ctx)
     for known in member.lower:
@@ -122,7 +127,7 @@ def _interpolation(member: Member, points: list[Term], ctx: Context) -> Iterator
 
 def _quadratic_bounds(member: Member, points: list[Term], ctx: Context) -> Iterator[Theorem]:
     for x in points:
-        for tangent in tangents(member, x, ctx):
+        for tangent in _tangents(member, x, ctx):
             yield from (specialized(tangent, y) for y in points if y != x)
         for known in member.smooth:
             yield from (detach(member.cite("descent", _constant(known), x, y), known) for y in points if y != x)
@@ -150,6 +155,21 @@ def _distances(member: Member, points: list[Term], ctx: Context) -> Iterator[The
     return (specialized(specialized(each, x), y) for each in definitions for x, y in combinations(points, 2))
 
 
+def _jensen(member: Member, points: list[Term], ground: Ground) -> Iterator[Theorem]:
+    """Where a weighted sum of values is in play, and so is the value at the weighted mean."""
+    for total in ground.young("sum", age=0):
+        (i, body), ends = T.opened(total.args[0], *points, total), total.args[1:]
+        for call in (t for t in closed_subterms(body) if t.op == "apply" and t.args[0] == member.f):
+            weight, x = normal(T.replace(body, {call: T.ONE})), call.args[1]
+            wholes = (T.ONE, ends[1] - ends[0] + 1, make("sum", T.lam(i, weight), *ends)) if body.type.scalar else ()
+            for p, known in ((weight / whole, known) for whole in wholes for known in member.lower):
+                if normal(make("sum", T.lam(i, p * x), *ends)) in points:
+                    fact = cite("jensen", member.f, _constant(known), T.lam(i, p), T.lam(i, x), *ends)
+                    inner = ground.ctx.inner("sum")
+                    inner.add(known)
+                    yield from filter(None, [inner.use(fact, PLAIN)])
+
+
 def _is_weak(member: Member) -> bool:
     """Whether the only lower bound on the curvature is the one that smoothness gives."""
     return all(normal(-_constant(low)) in [normal(_constant(high)) for high in member.smooth] for low in member.lower)
@@ -167,6 +187,7 @@ def _stages(ground: Ground) -> Iterator[None]:
     sampled = [(member, _points(member, ground)) for member in members(ctx)]
     for member, points in sampled:
         _learn(ground, _constants(member))
+        _learn(ground, _jensen(member, points, ground))
         _learn(ground, _extremes(member, points, ctx))
         _learn(ground, (_interpolation if member.smooth else _quadratic_bounds)(member, points, ctx))
         if _is_weak(member):
@@ -180,7 +201,11 @@ def _stages(ground: Ground) -> Iterator[None]:
 
 @widening
 def _inequalities(ground: Ground, level: int) -> list[Theorem]:
-    if members(ground.ctx) and ground.once("classes"):
+    """A polynomial goal on many points has been tried by `by_interpolation`, and would only stall z3."""
+    known = members(ground.ctx)
+    few = all(len(_points(member, ground)) <= 2 for member in known)
+    wanted = known and (few or ground.effort == PLAIN or ground.young("sum", "exp", "log", "pow", age=0))
+    if wanted and ground.once("classes"):
         for _ in _stages(ground):
             pass
     return []
@@ -198,12 +223,6 @@ def by_interpolation(ctx: Context, goal: Term, effort: int) -> Theorem | None:
         return next((m.differentiable(goal.args[1], ctx) for m in smooth), None)
     if effort < QUICK or goal.op not in ("lt", "le", "gt", "ge", "eq", "ne", "false") or not _is_concerned(ctx, goal):
         return None
-    if (
-        any(t.op == "sum" for t in terms_of(goal))
-        and "tangents" not in ctx.path
-        and (found := _jensen(ctx, goal, effort))
-    ):
-        return found
     if found := algebra.directly(ctx, goal, SIDE):
         return found
     if goal.op == "eq" and goal.args[0].type.scalar:
@@ -211,17 +230,9 @@ def by_interpolation(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     ground, _ = algebra.denying(ctx, goal, effort)
     for _ in _stages(ground):
         ground.saturate()
-        if found := algebra.refute(ground, SIDE) or squares.from_ground(ground, effort):
+        found = algebra.refute(ground, SIDE)
+        if found is None and (t := squares.kink(goal)):
+            return squares.by_pieces(ctx, goal, t, effort)
+        if found := found or squares.from_ground(ground, effort):
             return algebra.finish(ground, goal, found)
     return None
-
-
-def _jensen(ctx: Context, goal: Term, effort: int) -> Theorem | None:
-    """A sum of values is compared, term by term, with the tangent at a point outside the sum."""
-    inner = ctx.inner("tangents")
-    for member in members(ctx):
-        for t in terms_of(goal):
-            if t.op == "apply" and t.args[0] == member.f:
-                for tangent in tangents(member, t.args[1], inner):
-                    inner.add(tangent)
-    return inner.conclude(goal, effort) if len(inner.facts) > len(ctx.facts) else None

@@ -18,6 +18,7 @@ from theorycheck.language.types import INTEGER, REAL
 from theorycheck.provers.classes import members
 from theorycheck.provers.context import PLAIN, QUICK, SIDE, Context
 from theorycheck.provers.derivatives import derivative
+from theorycheck.provers.estimates import plausible
 from theorycheck.provers.tactics import cite, closed_subterms, detach, follows, specialized
 
 Domain = Callable[[Term], Term]
@@ -201,6 +202,9 @@ def second_derivative(ctx: Context, h: Term, domain: Domain) -> Theorem | None:
     if first is None:
         return None
     slope = lam(s, normal(first.formula.args[1].args[1]))
+    second = derivative(between, slope, s, PLAIN)
+    if second is None or plausible(between, T.ge(second.formula.args[1].args[1], 0)) is False:
+        return None
     return inner.close(inner.use(cite("second_derivative", h, slope, a, b, t), QUICK))
 
 
@@ -258,12 +262,13 @@ def _composed(chord: Chord, e: Term, sign: int) -> Theorem | None:
             if found := _outer(chord, h, u):
                 return follows(chord.goal(e, sign), found)
             continue
-        for direction in (1, -1):
+        outer = _outer(chord, h, u)
+        for direction in (1, -1) if outer else ():
             low, high = (c, chord.mix(a, b))[::direction]
             within = chord.bent(u, direction)
             order = within and _monotone(chord, h, low, high, direction)
-            if within and order and (found := _outer(chord, h, u)):
-                known = [found, detach(order, within)]
+            if outer and within and order:
+                known = [outer, detach(order, within)]
                 opaque = [*chord.values(e), T.substitute(body, {s: chord.mix(a, b)})]
                 return _by_algebra(chord.ctx, chord.goal(e, sign), known, opaque)
     return None
@@ -274,6 +279,8 @@ def _on_line(chord: Chord, e: Term, sign: int) -> Theorem | None:
     if chord.z.type.scalar or any(
         t.op in ("abs", "max", "min", "pnorm", "apply") for t in T.subterms(e) if chord.z in t.free
     ):
+        return None
+    if any(chord.is_affine(u) for _, u in _factorings(e, chord.z)):
         return None
     ctx = _apart(chord)
     s, h = ctx.fresh("s", REAL, e), ctx.fresh("h", chord.z.type, e)

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from theorycheck.kernel.ring import normal
+from flint import fmpq_mat
+
+from theorycheck.kernel import polynomial as P
+from theorycheck.kernel.ring import normal, poly
 from theorycheck.kernel.theorem import Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import IDENTITY, Term, make
+from theorycheck.language.types import VECTOR
 from theorycheck.provers.ground import Ground
 from theorycheck.provers.positivstellensatz import Form
 from theorycheck.provers.tactics import cite, detach, follows, split
@@ -49,6 +53,10 @@ def vectors(ground: Ground) -> list[Term]:
         u, letters = t.args[0], word(t.args[1])
         for k in range(len(letters)):
             found += [transpose(spelled(letters[:k])) @ u, spelled(letters[k:])]
+    for v in _shortest(found):  # M·M⁻¹v = v speaks of the halves of each product in M too
+        inverse = v.args[0].args[0] if v.op == "matmul" and v.args[0].op == "symmetric_part" else v
+        for letters in map(word, P.atoms(poly(inverse.args[0])) if inverse.op == "inverse" else ()):
+            found += [spelled(letters[len(letters) // 2 :]) @ v] if len(letters) == 2 else []
     return _shortest(found)
 
 
@@ -81,6 +89,24 @@ def _on_vectors(elements: list[Term], positive: Theorem) -> Form:
 def _on_matrices(elements: list[Term], left: Theorem, right: Theorem) -> Form:
     m, n = left.formula.args[0], right.formula.args[0]
     return Form(elements, lambda x, y: make("trace", transpose(x) @ m @ y @ n), lambda x: at_matrix(left, right, x))
+
+
+def spanned(forms: list[Form], polys: Sequence[P.Poly]) -> list[Form]:
+    """The inner product on only those combinations that the relations speak of, such as x − y but not x + y."""
+    if len(forms) != 1 or forms[0].nonnegative is not square:
+        return forms
+    elements = list(forms[0].elements)
+    rows: dict[object, list[P.Rational]] = {}
+    for k, m, c in ((k, m, c) for k, p in enumerate(polys) for m, c in sorted(p.items())):
+        dots = [P.ATOMS[key] for key, e in m if P.ATOMS[key].op == "dot" for _ in range(int(e))]
+        if len(dots) > 1 or any(v not in elements or v.op == "matmul" for t in dots for v in t.args):
+            return forms
+        for u, v in (pair for t in dots for pair in (t.args, t.args[::-1])):
+            rest = tuple(item for item in m if item[0] != dots[0].digest)
+            rows.setdefault((k, rest, u), [0] * len(elements))[elements.index(v)] += c
+    echelon, rank = fmpq_mat([*rows.values(), [0] * len(elements)]).rref()
+    parts = ([P.scale(poly(e), c) for e, c in zip(elements, row, strict=True)] for row in echelon.tolist()[:rank])
+    return [Form([P.to_term(P.add(*part), VECTOR) for part in parts], T.dot, square)]
 
 
 def in_play(ground: Ground) -> list[Form]:

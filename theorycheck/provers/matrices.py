@@ -31,6 +31,11 @@ def _eigenvalue(t: Term, ground: Ground) -> Iterator[Theorem]:
 def _operator_norm(t: Term, ground: Ground) -> Iterator[Theorem]:
     a = t.args[0]
     yield from split(cite("operator_norm", a))[: 3 if ground.terms.get(t) == 0 else 1]
+    if ground.terms.get(t) == 0:
+        transposed, *numerical = split(cite("operator_forms", a))
+        yield from [transposed] if ground.young("frobenius", "trace", age=0) else ()
+        linear = [s for s in ground.young("dot", "trace", age=0) if len(word(s.args[-1])) % 2 == 0 and not _root(s)]
+        yield from numerical if linear or ground.young("lambda_min", "lambda_max", age=0) else ()
     c, rest = common_factor(a)
     if c != T.ONE:
         yield cite("matrix_norm_scaling", c, rest)
@@ -50,12 +55,19 @@ def _shortened(t: Term, ground: Ground) -> list[Theorem]:
     return rewritings([t], ground) if ground.terms.get(t, 2) < 2 else []
 
 
-@on("trace")
-def _trace_of_square(t: Term, ground: Ground) -> Iterator[Theorem]:
-    letters = word(t.args[0])
-    half, one = spelled(letters[len(letters) // 2 :]), cite("psd_identity")
-    if normal(make("trace", transpose(half) @ half)) == t:
-        yield forms.at_matrix(one, one, half)
+@on("dot", "trace")
+def _square(t: Term, ground: Ground) -> Iterator[Theorem]:
+    if t.args[-1].op == "matmul" and (root := _root(t)):
+        one = cite("psd_identity")
+        yield forms.square(root) if t.op == "dot" else forms.at_matrix(one, one, root)
+
+
+def _root(t: Term) -> Term | None:
+    """The vector or matrix of which an inner product or trace is the squared norm."""
+    letters = word(t.args[-1])
+    half = spelled(letters[len(letters) // 2 :])
+    square = T.dot(half, half) if t.op == "dot" else make("trace", transpose(half) @ half)
+    return half if normal(square) == t else None
 
 
 @on("inverse")
@@ -97,7 +109,7 @@ def _quadratic_forms(ground: Ground, level: int) -> Iterator[Theorem]:
                 yield forms.at_vector(known, v)
         m = known.formula.args[0]
         for u, v in combinations(forms.vectors(ground)[:5], 2):
-            if all(present(T.dot(a, m @ b), ground) for a, b in ((u, u), (u, v), (v, v))):
+            if present(T.dot(u, m @ v), ground) and any(present(T.dot(w, m @ w), ground) for w in (u, v)):
                 yield detach(cite("psd_cauchy_schwarz", m, u, v), known)
     if ground.young("trace"):
         for pair in combinations([cite("psd_identity"), *positive], 2):
@@ -143,6 +155,46 @@ def _stretches(ground: Ground, level: int) -> Iterator[Theorem]:
             yield split(cite("matrix_norms", word(a)[k], spelled(word(a)[k + 1 :])))[2]
 
 
+def _left_quotient(w: Term, a: Term) -> Term | None:
+    """The v for which w = A·v, where A is a single letter."""
+    parts = []
+    for part in summands(w):
+        c, product = common_factor(part)
+        if product.op != "matmul" or product.args[0] != a:
+            return None
+        parts.append(c * product.args[1])
+    return normal(sum(parts, T.ZERO_VECTOR)) if parts else None
+
+
+@widening
+def _layers(ground: Ground, level: int) -> Iterator[Theorem]:
+    """Matrices of known norm are peeled off a vector one by one."""
+    letters = {normal(b): t.args[0] for t in ground.young("opnorm", age=0) for b in (transpose(t.args[0]), t.args[0])}
+    waiting = [t.args[0] for t in ground.young("norm", age=0)] if letters else []
+    for w in waiting:  # grows
+        for letter, a in letters.items():
+            if v := _left_quotient(w, letter):
+                yield from (cite("operator_bound", letter, v), split(cite("norms_transposed", a))[0])
+                waiting.append(v)
+
+
+@widening
+def _product_rule(ground: Ground, level: int) -> Iterator[Theorem]:
+    """A difference of products is two products of what is measured: AB − CD = (A − C)B + C(B − D)."""
+    sized = [t.args[0] for t in ground.young("opnorm", age=0)][:6]
+    for op, rights in (("opnorm", sized), ("norm", [t.args[0] for t in ground.young("norm", age=0)][:6])):
+        targets = [poly(side * x) for x in rights if len(poly(x)) > 1 for side in (1, -1)]
+        for (a, b), (c, e) in combinations([(a, b) for a in sized for b in rights] if targets else [], 2):
+            for sign in (s for s in (1, -1) if poly(a @ b + s * (c @ e)) in targets):
+                x, y = a @ b, sign * (c @ e)
+                if op == "norm":
+                    yield from (cite("triangle", x, y), cite("operator_bound", a, b), cite("operator_bound", c, e))
+                else:
+                    yield split(cite("matrix_norms", x, y))[0]
+                    yield from (split(cite("matrix_norms", *pair))[2] for pair in ((a, b), (c, e)))
+                    yield from (cite("matrix_norm_scaling", -1, z) for z in (y, x + y))
+
+
 @widening
 def _frobenius_pairs(ground: Ground, level: int) -> Iterator[Theorem]:
     sized = [t.args[0] for t in ground.young("frobenius", age=0)][:5]
@@ -172,6 +224,9 @@ def _determinants(ground: Ground, level: int) -> Iterator[Theorem]:
         inner.facts = {key: known for key, known in inner.facts.items() if key not in ground.seeds}
         if found := inner.use(cite("determinant_monotone", a, b), PLAIN):
             yield found
+            if a == b and (spectral := inner.use(cite("determinant_spectrum", a), PLAIN)):
+                bounds = zip(("trace", "trace", "lambda_min", "lambda_max"), split(spectral), strict=True)
+                yield from (bound for op, bound in bounds if present(make(op, a), ground))
 
 
 def by_vectors(ctx: Context, goal: Term, effort: int) -> Theorem | None:

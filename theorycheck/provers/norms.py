@@ -32,7 +32,13 @@ def _norm(t: Term, ground: Ground) -> Iterator[Theorem]:
     yield from facts if p == TWO or not poly(v) else facts[:1]
     c, rest = common_factor(v)
     if c != ONE:
-        yield _about("_scaling", p, c, rest)
+        yield from (_about("_scaling", p, c, rest), cite("absolute_value", c))
+    if ground.terms.get(t) == 0 and _in_coordinates(ground):
+        yield _about("_coordinates", p, v)
+
+
+def _in_coordinates(ground: Ground) -> bool:
+    return bool(ground.young("basis")) or any(t.args[1:] == (ONE, T.DIM) for t in ground.young("sum", "maximum"))
 
 
 def _exponents(ground: Ground) -> dict[Term, list[Term]]:
@@ -53,6 +59,8 @@ def _orders(ground: Ground, level: int) -> Iterator[Theorem]:
             fact = None if p == OO else cite("max_norm_order", v, p) if q == OO else cite("p_norm_order", v, p, q)
             if fact and normal(fact.formula.args[0]) != T.FALSE:
                 yield from split(fact)[: 2 if T.DIM in ground.terms else 1]
+        if TWO in exponents:
+            yield from (split(cite("p_norm", v, TWO))[-1], cite("norm", v))
         if level > 1 or len(exponents) == 1 or ground.young("div", age=0):
             yield from (_about("", p, v) for p in exponents)
 
@@ -82,10 +90,7 @@ def _pairs(ground: Ground, level: int) -> Iterator[Theorem]:
 
 @widening
 def _coordinates(ground: Ground, level: int) -> Iterator[Theorem]:
-    if not ground.young("basis") and not any(t.args[1:] == (ONE, T.DIM) for t in ground.young("sum", "maximum")):
-        return
-    yield from (_about("_coordinates", t.args[1], t.args[0]) for t in ground.young("pnorm", age=0))
-    for t in ground.young("dot", age=1):
+    for t in ground.young("dot") if _in_coordinates(ground) else ():
         if all(a.op != "basis" for a in t.args):
             yield cite("coordinates", *t.args)
         elif t.args[0].op != t.args[1].op:

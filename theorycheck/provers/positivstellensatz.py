@@ -66,6 +66,7 @@ class Search:
         self.pairing = cache(lambda form, a, b: self.grading.lowered(poly(form.pairing(a, b))))
         self.grade = self.grading.grade(polys[0])
         self.parameters = self._parameters([*self.polys, *map(self.grading.lowered, diagonals)])
+        self._size = 0
         self.least = self.degree(self.polys[0])
 
     def _parameters(self, polys: Sequence[Poly]) -> dict[bytes, None]:
@@ -147,16 +148,19 @@ class Search:
 
     def refute(self, degree: int, most: int, budget: Budget) -> Theorem | None:
         """`false`, by a certificate of this degree in the parameters, if it has at most so many unknowns."""
+        if self._size > most:  # it only grows with the degree
+            return None
         blocks, multiples = list(self._blocks(degree)), list(self._multiples(degree))
         size = sum(len(b.basis) * (len(b.basis) + 1) // 2 for b in blocks) + len(multiples)
-        budget.spend(1 + len(blocks) / 10)
+        budget.spend(1 + len(blocks) / 3)
         if size > 4 * most:
+            self._size = size
             return None
-        budget.spend(size / 15)
+        budget.spend(size / 10)
         entries = [[[self._entry(b, i, j) for j in range(i + 1)] for i in range(len(b.basis))] for b in blocks]
         free = [P.multiply(self.polys[k], m) for k, m in multiples]
         kept, used = _pruned(entries, free)
-        size = sum(len(k) * (len(k) + 1) // 2 for k in kept) + len(used)
+        size = self._size = sum(len(k) * (len(k) + 1) // 2 for k in kept) + len(used)
         if size > most or not any(b.strict and k for b, k in zip(blocks, kept, strict=True)):
             return None
         for block, indices in zip(blocks, kept, strict=True):

@@ -94,7 +94,7 @@ class _Program:
         return matrices, values
 
     def centre(self, budget: Budget) -> Floats | None:
-        budget.spend(3 + len(self.columns) / 15 + self.matrix.size / 4000)
+        budget.spend(3 + len(self.columns) / 15 + self.matrix.size / 1500)
         return self.solve() if self.matrix[0].any() else None
 
     def solve(self, sparing: bool = False) -> Floats | None:
@@ -202,7 +202,10 @@ def _descend(program: _Program, x: Floats | None, budget: Budget) -> Solution | 
             break
         program = _Program(smaller, program.free, program.target)
         x = program.centre(budget)
-    return None if x is None else program.rounded(x)
+    if x is None:
+        return None
+    budget.spend(program.matrix.size / 500)
+    return program.rounded(x)
 
 
 def exact_solution(

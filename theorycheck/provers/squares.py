@@ -12,13 +12,13 @@ from theorycheck.kernel.ring import normal, poly
 from theorycheck.kernel.theorem import Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import FALSE, ONE, Term, make
-from theorycheck.provers import algebra, forms, signs
+from theorycheck.provers import algebra, forms, pieces, signs
 from theorycheck.provers.context import PLAIN, QUICK, SIDE, THOROUGH, Context
 from theorycheck.provers.ground import Ground
 from theorycheck.provers.positivstellensatz import LINEAR, Form, Search
 from theorycheck.provers.radicals import read, roots, without_denominators, without_roots
 from theorycheck.provers.semidefinite import completed
-from theorycheck.provers.tactics import antisymmetry, follows
+from theorycheck.provers.tactics import antisymmetry, closed_subterms, follows
 from theorycheck.provers.words import rewritings
 
 _UNKNOWNS = {PLAIN: 120, QUICK: 500, THOROUGH: 1500}
@@ -82,14 +82,28 @@ def _systems(units: Sequence[Theorem], ground: Ground) -> Iterator[list[Theorem]
     signed = [_strict(u, ground) for u in units]
     if not _is_polynomial(signed[0]):
         return
-    cleared = [without_denominators(u, ground) for u in signed if _is_polynomial(u)]
-    plain = [u for u in cleared if u is cleared[0] or all(a.op != "div" for a in P.atoms(read(u)[0]))]
-    squared = [without_roots(u, ground) for u in plain]
-    ground.ctx.budget.spend(len(plain) / 2)
+    plain = _cleared([without_denominators(u, ground) for u in signed if _is_polynomial(u)])
+    squared = _cleared([without_roots(u, ground) for u in plain])
+    ground.ctx.budget.spend(len(plain))
     if not roots(squared[0]):
         yield [u for u in squared if not roots(u)]
     if any(map(roots, plain)):
         yield [*plain, *squared] if roots(squared[0]) else [*squared, *plain]
+
+
+def _cleared(system: list[Theorem]) -> list[Theorem]:
+    """A relation that still has a denominator says only that y·(1/y) = 1, or that y may be 0."""
+    return [u for u in system if u is system[0] or all(a.op != "div" for a in P.atoms(read(u)[0]))]
+
+
+def _is_square(theorem: Theorem, denial: Theorem) -> bool:
+    """Whether this is v·v ≥ 0, which the Gram matrix says already, and is not wanted as a factor."""
+    p, kind = read(theorem)
+    products = any(sum(e for key, e in m if ATOMS[key].op in LINEAR) > 1 for m in read(denial)[0])
+    if products or kind != "ge" or theorem is denial or any(a.op != "dot" for a in P.atoms(p)):
+        return False
+    gram = _gram_matrix(p)
+    return gram is not None and all(len(m) == 1 and m[0][1] == 1 for m in p) and completed(gram[1]) is not None
 
 
 def _relevant(system: list[Theorem], ground: Ground, shapes: Sequence[Form]) -> list[Theorem]:
@@ -126,16 +140,17 @@ def contradiction(units: Sequence[Theorem], ground: Ground, effort: int) -> Theo
     entries = (f.pairing(a, b) for f in shapes for a, b in combinations_with_replacement(f.elements, 2))
     shortened = rewritings((a for entry in entries for a in P.atoms(poly(entry))), ground)
     for system in _systems([*units[:MAX_RELATIONS], *shortened], ground):
-        system = _relevant(system, ground, shapes)
+        system = _relevant([u for u in system if not _is_square(u, system[0])], ground, shapes)
+        most = _UNKNOWNS[effort] // (3 if not roots(system[0]) and any(map(roots, system)) else 1)
         attempt = (
             "squares",
             tuple(u.formula for u in system),
             tuple(f.pairing(e, e) for f in shapes for e in f.elements),
         )
-        search = Search(system, shapes, _units(system, ground))
+        search = Search(system, forms.spanned(shapes, [read(u)[0] for u in system]), _units(system, ground))
         for degree in range(search.least, search.least + (4 if effort == THOROUGH else 3) if search.parameters else 1):
             if (attempt, degree, effort) not in budget.failed:
-                if found := search.refute(degree, _UNKNOWNS[effort], budget):
+                if found := search.refute(degree, most, budget):
                     return found
                 budget.failed.add((attempt, degree, effort))
     return None
@@ -168,12 +183,24 @@ def by_sides(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     return follows(goal, *both, antisymmetry(*goal.args)) if both else None
 
 
+def kink(goal: Term) -> Term | None:
+    """The smallest abs, max or min, if there are only a few."""
+    found = [t for t in closed_subterms(goal) if t.op in ("abs", "max", "min") and t.free]
+    return min(found, key=lambda t: t.size) if 0 < len(found) <= 4 else None
+
+
+def by_pieces(ctx: Context, goal: Term, t: Term, effort: int) -> Theorem | None:
+    return pieces.by_cases(ctx.inner("piece"), goal, pieces.branches(t), effort)
+
+
 def by_squares(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     """An inequality, or an equation between vectors, from the Gram matrix and the relations in focus."""
     if goal.op not in (*_ORDER, "eq", "ne", "false") or "sum" in ctx.path or "monotone" in ctx.path:
         return None
     if effort < THOROUGH and not forms.is_geometric(goal):
         return None
+    if forms.is_geometric(goal) and (t := kink(goal)):
+        return by_pieces(ctx, goal, t, effort)
     ground, _ = algebra.denying(ctx, goal, effort)
     found = from_ground(ground, effort)
     if found is None and effort == THOROUGH and (size := len(ground.units)) < 25:

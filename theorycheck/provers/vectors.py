@@ -12,6 +12,7 @@ from theorycheck.kernel.theorem import Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import Term, make
 from theorycheck.language.types import VECTOR
+from theorycheck.provers import signs
 from theorycheck.provers.ground import Ground
 from theorycheck.provers.lemmas import on, widening
 from theorycheck.provers.tactics import cite, detach, follows, split
@@ -34,7 +35,11 @@ def _is_scalar(p: P.Poly) -> bool:
 
 
 def summands(v: Term) -> list[Term]:
-    return [P.to_term({m: c}, v.type) for m, c in sorted(poly(v).items())]
+    """One for each vector or matrix atom."""
+    groups: dict[bytes, P.Poly] = {}
+    for m, c in sorted(poly(v).items()):
+        groups.setdefault(next(key for key, _ in m if not P.ATOMS[key].type.scalar), {})[m] = c
+    return [P.to_term(group, v.type) for group in groups.values()]
 
 
 @on("norm")
@@ -90,9 +95,10 @@ def _pairs(ground: Ground, level: int) -> Iterator[Theorem]:
 
 @widening
 def _equations(ground: Ground, level: int) -> Iterator[Theorem]:
-    """A vector equation that could not be solved for an atom is multiplied by each vector in play."""
+    """A vector equation that could not be solved for an atom, or has a matrix, is multiplied by each vector in play."""
     vectors = list(dict.fromkeys(a for t in ground.young("dot") for a in t.args))[:8]
-    for theorem in list(ground.clauses.values()):
+    acting = [t for t in ground.ctx.focus() if t.formula.op == "eq" and any(a.op == "matmul" for a in t.formula.args)]
+    for theorem in [*ground.clauses.values(), *acting]:
         if theorem.formula.op == "eq" and theorem.formula.args[0].type == VECTOR:
             a, b = theorem.formula.args
             for z in [*vectors, a + b]:
@@ -103,6 +109,9 @@ def _equations(ground: Ground, level: int) -> Iterator[Theorem]:
 @on("dot")
 def _vanishing(t: Term, ground: Ground) -> Iterator[Theorem]:
     u, v = t.args
-    known = ground.units.get(normal(T.eq(t, 0))) or ground.units.get(normal(T.eq(make("norm", u), 0)))
-    if u == v and known and (found := ground.evident(T.eq(t, 0))):
+    if u != v or not any(
+        normal(kind(size, 0)) in ground.units for size in (t, make("norm", u)) for kind in (T.eq, T.le)
+    ):
+        return
+    if found := signs.from_relations(T.eq(t, 0), signs.nearby(T.eq(t, 0), ground.units), (40,), ground.ctx.budget):
         yield follows(T.eq(u, T.ZERO_VECTOR), found, cite("norm_zero", u))
