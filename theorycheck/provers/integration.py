@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
+from itertools import product
 
 from theorycheck.kernel import polynomial as P
 from theorycheck.kernel.arithmetic import scalar_relation
@@ -18,6 +19,7 @@ from theorycheck.provers.context import PLAIN, QUICK, Context
 from theorycheck.provers.ground import Ground
 from theorycheck.provers.lemmas import on
 from theorycheck.provers.limits.constants import Open, by_cases
+from theorycheck.provers.limits.equations import right
 from theorycheck.provers.limits.scales import grouped
 from theorycheck.provers.tactics import cite, congruence, detach, follows
 
@@ -104,31 +106,28 @@ def _models(body: Term, x: Term, a: Term, b: Term) -> Iterator[Term]:
 
 def _bounds(ctx: Context, integral: Term, goal: Term, others: list[Term]) -> Iterator[Theorem]:
     f, a, b = integral.args
-    if not ranges.usual(a, b):
+    if not ranges.usual(a, b) or (exists := integrals.converges(ctx, f, a, b)) is None:
         return
+    ctx.remember(exists)
     if rule := integrals.rearranged(ctx, f, a, b) or _at_the_peak(ctx, f, a, b):
-        if exists := integrals.converges(ctx, f, a, b):
-            yield (whole := follows(rule.formula.args[1].args[1], rule, exists))
-            for piece in _integrals(whole.formula.args[1]):
-                value = integrals.evaluated(ctx, *piece.args)
-                yield from (
-                    [value]
-                    if value
-                    else _bounds(ctx.inner("piece"), piece, T.replace(goal, {integral: whole.formula.args[1]}), [])
-                )
+        yield (whole := follows(rule.formula.args[1].args[1], rule, exists))
+        for piece in _integrals(right(whole)):
+            value, smaller = integrals.evaluated(ctx, *piece.args), T.replace(goal, {integral: right(whole)})
+            yield from [value] if value else _bounds(ctx.inner("piece"), piece, smaller, [])
         return
-    relation = scalar_relation(goal)
-    slope = (
-        P.as_constant(grouped(relation[0], lambda s: s == normal(integral)).get(max(poly(integral)), {}))
-        if relation
-        else None
-    )
     x = ctx.fresh(f.hint or "x", REAL, integral)
-    for sign in (1, -1) if not slope or (relation and relation[1] in ("eq", "ne")) else (1 if slope > 0 else -1,):
-        models = [other.args[0] for other in others if other != integral and other.args[1:] == (a, b)]
-        for g in dict.fromkeys([*models, *(lam(x, normal(model)) for model in _models(f(x), x, a, b))]):
-            yield from _compared(ctx, f, g, a, b, sign)
+    models = [other.args[0] for other in others if other != integral and other.args[1:] == (a, b)]
+    models += [lam(x, normal(model)) for model in _models(f(x), x, a, b)]
+    for sign, g in product(_sides(goal, integral), dict.fromkeys(models)):
+        yield from _compared(ctx, f, g, a, b, sign)
     yield from _near_the_peak(ctx, f, a, b)
+
+
+def _sides(goal: Term, integral: Term) -> tuple[int, ...]:
+    """1 if the goal needs a lower bound on the integral, −1 if an upper, and both if that is not plain."""
+    p, kind = scalar_relation(goal) or ({}, "eq")
+    slope = p.get(max(poly(integral)))
+    return (1, -1) if not slope or kind in ("eq", "ne") else (1 if slope > 0 else -1,)
 
 
 def _at_the_peak(ctx: Context, f: Term, a: Term, b: Term) -> Theorem | None:

@@ -86,7 +86,7 @@ def _through(atom: Term, factor: P.Poly, x: Term, span: tuple[float | None, floa
         yield from zeros(u, x, span)
     elif (atom.op == "log" and alone) or (atom.op == "exp" and not sum(factor.values())):
         yield from zeros(u - (atom.op == "log"), x, span)
-    elif atom.op in ("sin", "cos") and alone and len(c := coefficients(poly(u), x) or ()) == 2:
+    elif atom.op in ("sin", "cos") and alone and len(c := coefficients(poly(u), x) or []) == 2:
         shift, rate = approximately(c[0]), approximately(c[1])
         if shift is None or rate is None or span[0] is None or span[1] is None:
             return

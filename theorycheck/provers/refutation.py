@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice, pairwise, product
 
 from theorycheck.kernel import meaning
@@ -14,6 +15,8 @@ from theorycheck.kernel.ring import normal
 from theorycheck.kernel.theorem import Rejected, Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.claim import Statement
+from theorycheck.language.elaborate import read
+from theorycheck.language.scope import Scope
 from theorycheck.language.terms import Term, make
 from theorycheck.language.types import VECTOR, fits
 from theorycheck.provers.context import PLAIN, Budget, Context, Exhausted
@@ -24,7 +27,8 @@ Values = dict[str, Term]
 _ANALYTIC = ("eventually", "tends", "diverges", "lim", "integral", "integrable")
 _USUAL: tuple[int | Fraction, ...] = (1, 0, 2, Fraction(1, 2), -1, 3, -2, Fraction(1, 4))
 _FAR: tuple[int | Fraction, ...] = (10, Fraction(1, 10), 1000, Fraction(1, 1000))
-UNITS, UNITS_EACH, MAX_POINTS = 3000, 2200, 24
+UNITS = {"refuted": 2200.0, "undefined": 1000.0}  # no further point is tried once these are spent
+UNITS_EACH, MAX_POINTS = 2500, 24
 
 
 def _numbers(formulas: Sequence[Term]) -> list[Fraction]:
@@ -58,7 +62,7 @@ def _points(statement: Statement, offered: Sequence[Mapping[str, Term]]) -> Iter
         here = T.substitute(premises, {v: meaning.value(value) for v, value in values.items()})
         if normal(here) != T.FALSE:
             seen.add(key)
-            yield {v.data: value for v, value in values.items()}
+            yield {v.data: read(str(value), Scope()) for v, value in values.items()}  # as a certificate spells it
 
 
 def _alternate(offered: Sequence[Mapping[str, Term]], own: Iterator[Values]) -> Iterator[Mapping[str, Term]]:
@@ -68,11 +72,9 @@ def _alternate(offered: Sequence[Mapping[str, Term]], own: Iterator[Values]) -> 
     yield from own
 
 
-def _no_value(ctx: Context, statement: Statement, values: Values, goal: Term) -> Theorem | None:
+def _no_value(ctx: Context, conditions: Term, goal: Term) -> Theorem | None:
     """One condition for a value fails, so the conclusion is neither true nor false."""
-    chosen = {v.term: meaning.value(values[v.name]) for v in statement.variables}
-    conditions = T.conjuncts(T.unfold(T.substitute(meaning.defined(statement.conclusion), chosen)))
-    for condition in sorted(conditions, key=lambda c: normal(c) != T.FALSE):
+    for condition in sorted(T.conjuncts(conditions), key=lambda c: normal(c) != T.FALSE):
         if denial := ctx.prove(T.negation(condition), PLAIN):
             proofs = [denial]
             for part in T.conjuncts(goal):
@@ -86,19 +88,25 @@ def _no_value(ctx: Context, statement: Statement, values: Values, goal: Term) ->
     return None
 
 
-def _at(statement: Statement, verdict: str, values: Values, budget: Budget) -> Argument | None:
+def _at(statement: Statement, verdict: str, values: Values, units: int) -> tuple[Argument | None, float]:
+    """An argument at this point, and the work spent on it."""
     dimension = 1 if any(value.type == VECTOR for value in values.values()) else None
     goal = asserted(statement, verdict, values, dimension)
-    if normal(goal) == T.FALSE:
-        return None
-    ctx = Context(solve, budget)
-    with suppress(TooLarge):
-        if verdict == "refuted":
-            parts = ctx.within(UNITS_EACH, lambda: _conjunction(ctx, goal))
-        else:
-            parts = ctx.within(UNITS_EACH, lambda: _no_value(ctx, statement, values, goal))
-        return Argument(statement, verdict, follows(goal, parts), values, dimension) if parts else None
-    return None
+    conditions = None
+    if verdict == "undefined":
+        chosen = {v.term: meaning.value(values[v.name]) for v in statement.variables}
+        conditions = T.unfold(T.substitute(meaning.defined(statement.conclusion), chosen))
+    theorem, spent = _argued(goal, conditions, units)
+    return (Argument(statement, verdict, theorem, values, dimension) if theorem else None), spent
+
+
+@lru_cache(maxsize=128)  # the runner asks again after each search, mostly about the same points
+def _argued(goal: Term, conditions: Term | None, units: int) -> tuple[Theorem | None, float]:
+    ctx, found = Context(solve, Budget(units)), None
+    with suppress(Exhausted, TooLarge):
+        if normal(goal) != T.FALSE:
+            found = _conjunction(ctx, goal) if conditions is None else _no_value(ctx, conditions, goal)
+    return found and follows(goal, found), units - ctx.budget.left
 
 
 def _conjunction(ctx: Context, goal: Term) -> Theorem | None:
@@ -113,10 +121,11 @@ def refutation(statement: Statement, offered: Sequence[Mapping[str, Term]]) -> A
     if statement.recursions or not all(kinds) or not (analytic or offered):
         return None
     points = list(islice(_points(statement, offered), MAX_POINTS if analytic else 2))
-    for verdict, units in (("refuted", UNITS), ("undefined", UNITS_EACH)):
-        budget = Budget(units if analytic else 300)
-        with suppress(Exhausted):
-            for values in points:
-                if found := _at(statement, verdict, values, budget):
-                    return found
+    for verdict, left in UNITS.items():
+        for values in points:
+            found, spent = _at(statement, verdict, values, UNITS_EACH if analytic else 150)
+            if found is not None:
+                return found
+            if (left := left - spent) <= 0:
+                break
     return None

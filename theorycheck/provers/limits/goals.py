@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache, partial
 
 from theorycheck.kernel.ring import normal, poly
-from theorycheck.kernel.theorem import Theorem
+from theorycheck.kernel.theorem import Rejected, Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import Term, make, negation
 from theorycheck.language.types import INTEGER, REAL, Type
@@ -19,6 +19,7 @@ from theorycheck.provers.limits.constants import Imprecise, Open, Undecided, by_
 from theorycheck.provers.limits.equations import moved, same
 from theorycheck.provers.limits.notes import note
 from theorycheck.provers.limits.routes import routes
+from theorycheck.provers.limits.scales import Scale
 from theorycheck.provers.limits.series import Expansion, Rule, Series
 from theorycheck.provers.limits.truth import truth
 from theorycheck.provers.tactics import cite, detach, follows, pushed, slack, witness
@@ -63,7 +64,7 @@ def expanding(ctx: Context, index: Type, goal: Term, argue: Callable[[Expansion]
         except Imprecise:
             if not e.truncated:
                 break
-        except Undecided:
+        except (Undecided, Rejected):  # the kernel may find an expansion too large
             break
     return None
 
@@ -89,13 +90,14 @@ def _along(e: Expansion, goal: Term, route: Term | None) -> Theorem | None:
 
 def _explain(e: Expansion, theorem: Theorem, relation: Term, holds: bool, route: Term | None) -> None:
     """Say what the sides are like, unless the relation only asks for a value."""
-    t, sizes = e.t, []
-    for atom in (s for s in T.subterms(relation) if s.op == "abs" and not s.loose and e.moves(s)):
-        series = e.known.get(normal(atom.args[0]))
-        if series and series.terms and len(sizes) < 2:
-            with suppress(Open, Undecided):
-                lead = e.leading(series, split=False)
-                sizes.append((atom.args[0], lead.coefficient, lead.scale))
+    t, sizes = e.t, list[tuple[Term, Term, Scale]]()
+    if any(s.op == "lim" for s in T.subterms(relation)):
+        note(theorem, lambda: "there is no finite limit", "asymptotic expansion")
+        return
+    for side in [s.args[0] for s in T.subterms(relation) if s.op == "abs" and not s.loose and e.moves(s)][-2:]:
+        with suppress(Open, Undecided):
+            if (lead := e.leading(e.expand(side), split=False)).series.terms:
+                sizes.append((side, lead.coefficient, lead.scale))
     if not sizes and holds:
         return
     where = f"along {route(t)}, " if route else ""

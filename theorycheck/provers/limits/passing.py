@@ -31,11 +31,11 @@ def by_passing(ctx: Context, goal: Term, effort: int) -> Theorem | None:
         law = limit_law(slack(goal), t, [(c, T.unfold(f.formula.args[0](t)), c) for c, f in paths.items()])
     except Rejected:
         return None
-    if (limit := inner.use(law, PLAIN)) is None:
+    if (gap := inner.use(law, PLAIN)) is None:
         return None
-    order = cite("limit_order", *limit.formula.args)
+    order = cite("limit_order", *gap.formula.args)
     large = inner.prove(order.formula.args[0].args[1], PLAIN)
-    return large and inner.close(follows(goal, order, limit, large))
+    return large and inner.close(follows(goal, order, gap, large))
 
 
 def by_substitution(ctx: Context, goal: Term, effort: int) -> Theorem | None:

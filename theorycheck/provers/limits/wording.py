@@ -35,4 +35,4 @@ def equivalent(term: Term, coefficient: Term, scale: Scale, t: Term) -> str:
     main = plain(P.multiply(poly(coefficient), {scale: P.rational(1)}), t)
     if t in coefficient.free:
         return f"{term} is a bounded multiple of {plain({scale: P.rational(1)}, t)}"
-    return f"{term} ~ {main}"
+    return f"{term} ~ {main}" if scale else f"{term} tends to {main}"
