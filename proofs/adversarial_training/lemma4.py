@@ -9,6 +9,7 @@ from theorycheck import Claim, Finding
 
 from . import exponential
 from .growth import GROWTH
+from .lemma3 import SPLITS
 from .margins import SVM_GEOMETRY
 from .numerics import OnFlows
 from .setting import DATA, DIRECTION, MARGIN, RADIUS, about_flow
@@ -18,34 +19,6 @@ STATEMENT = about_flow(
     id="lemma4",
     uses=[GROWTH],
     proof="use growth  # w(t) stays within √(K log t) of u·log(t)/g",
-)
-
-SPLITS = about_flow(
-    "(forall t >= 0, w(t) == rho(t)*u + h(t) and dot(h(t), w_hat) == 0)"
-    " and limit(rho(t), t, oo) == oo and (norm(h(t)) == o(rho(t)) as t -> oo)",
-    id="splits",
-    uses=[GROWTH],
-    proof="""
-    use growth
-    have orthogonal: forall t >= 0, dot(h(t), w_hat) == 0
-    have forall c: real, eventually t, rho(t) >= c
-        fix c
-        obtain K: real with below: forall t >= 1, g*rho(t) >= log(t) - K by growth
-        have late: eventually t, log(t) >= g*c + K
-        fix t
-        done by late, below(t)
-    have grows: limit(rho(t), t, oo) == oo by above, divergence_definition(rho)
-    have small: forall c > 0, eventually t, norm(h(t)) <= c*abs(rho(t))
-        fix c
-        obtain K: real with below: forall t >= 1, g*rho(t) >= log(t) - K by growth
-        have close: eventually t, norm(w(t) - log(t)/g*u) < c/(2*g)*log(t) by growth(c/(2*g))
-        have late: eventually t, log(t) >= 2*K
-        fix t
-        have shorter: norm(h(t)) <= norm(w(t) - log(t)/g*u)  # h is the part of it across u
-        have c/(2*g)*log(t) <= c*rho(t) by late, below(t)
-        done by above, shorter, close
-    done by orthogonal, grows, small
-    """,
 )
 
 # Equations 36 and 37 put equation 35 into a formula, so they are read of every vector v = w(t) with ρ > 0.

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate
 from typing import Any
@@ -42,24 +42,28 @@ def _real(value: Fraction) -> Any:
 def values(instance: Instance, path: Path, nudge: float = 0) -> tuple[dict[str, Any], list[Any]]:
     """The names of the setting on this instance, and the times at which the path is known.
 
-    A weight counts as that many copies of its point. With `nudge`, w is moved by that many times its error.
+    With `nudge`, w is moved by that many times its error.
     """
-    data, times = instance.data, [mpmath.exp(s) for s in path.log_time]
+    times = [mpmath.exp(s) for s in path.log_time]
     w = {
         t: [c + nudge * e * (-1) ** k for k, c in enumerate(row)]
         for t, row, e in zip(times, path.w, path.error, strict=True)
     }
     velocity = {t: [mpmath.mpf(v) / t for v in row] for t, row in zip(times, path.velocity, strict=True)}
-    ends = list(accumulate(data.weights))
+    return _setting(instance) | {"w": ({0: instance.start, **w}.__getitem__, velocity.__getitem__)}, [0, *times]
+
+
+def _setting(instance: Instance) -> dict[str, Any]:
+    """A weight counts as that many copies of its point."""
+    points, ends = instance.data.points, list(accumulate(instance.data.weights))
     return {
         "N": ends[-1],
-        "x": lambda i: data.points[bisect_left(ends, int(i))],
+        "x": lambda i: points[bisect_left(ends, int(i))],
         "eps": instance.eps,
         "w_hat": instance.svm.w,
-        "R": mpmath.sqrt(_real(max(sum((c * c for c in point), Fraction(0)) for point in data.points))),
+        "R": mpmath.sqrt(_real(max(sum((c * c for c in point), Fraction(0)) for point in points))),
         "l": _LOSSES[instance.loss.name],
-        "w": ({0: instance.start, **w}.__getitem__, velocity.__getitem__),
-    }, [0, *times]
+    }
 
 
 def observed(claim: Claim, instance: Instance, path: Path, digits: int = 25) -> float:
@@ -119,24 +123,76 @@ class OnFlows:
             steer = 5 * bool(self.reruns) + 20 * (trial.effort - 1)
             found = hunt(instances, slacks, count=self.cases * trial.effort, steer=steer, shrink=40, seed=trial.seed)
             cases, failure = found.cases, found.counterexample
-            own = min([*found.undecided, *(i for _, i in cases)], key=lambda i: (min(i.data.d, i.data.n) < 2, not i.eps, len(repr(i))))
+            own = min(
+                [*found.undecided, *(i for _, i in cases)],
+                key=lambda i: (min(i.data.d, i.data.n) < 2, not i.eps, len(repr(i))),
+            )
         if not cases:
             return Evidence(instance=described(own), notes=["no flow gave the statement a numeric value"])
         tightest: list[Instance] = []
         for _, instance in cases:
             tightest += [instance] * all(instance.data.points != other.data.points for other in tightest)
-        rows = [_rerun(claim, instance, trial.digits) for instance in tightest[: self.reruns]]
-        return Evidence(
-            cases=len(cases),
-            slack=cases[0][0],
-            violations=[repr(failure)] if failure else [],
-            instance=described(own),
-            columns=("N", "d", "ε/γ", "slack", "ρ − log t/g", "predicted", f"error ({trial.digits} digits)")
-            if rows
-            else (),
-            rows=rows,
-            notes=[_agreement(tightest[:20])] if rows else [],
-        )
+        violations = [repr(failure)] if failure else []
+        evidence = Evidence(cases=len(cases), slack=cases[0][0], violations=violations, instance=described(own))
+        return self.table(trial, evidence, tightest, failure)
+
+    def table(self, trial: Trial, evidence: Evidence, tightest: list[Instance], failure: Instance | None) -> Evidence:
+        if not self.reruns or trial.claim is None:
+            return evidence
+        columns = ("N", "d", "ε/γ", "slack", "ρ − log t/g", "predicted", f"error ({trial.digits} digits)")
+        rows = [_rerun(trial.claim, instance, trial.digits) for instance in tightest[: self.reruns]]
+        return replace(evidence, columns=columns, rows=rows, notes=[_agreement(tightest[:20])])
+
+
+@dataclass(frozen=True)
+class AtPoints:
+    """Tries a claim about the objective at points v, y and z near adversarial data, for the logistic loss."""
+
+    cases: int = 60
+
+    def __call__(self, trial: Trial) -> Evidence:
+        claim = trial.claim
+        assert claim is not None
+
+        def slacks(batch: list[Instance]) -> list[float]:
+            with mpmath.workdps(trial.digits):
+                points, reals = [_point(instance) for instance in batch], (-30, -1, 0, 2, 30)
+                allowed = [slack(claim, point, reals, premises=True) > -tiny for point in points]
+                return [
+                    slack(claim, point, reals) + tiny if ok else math.nan
+                    for point, ok in zip(points, allowed, strict=True)
+                ]
+
+        tiny = 10.0 ** -min(trial.digits // 2, 200)
+        if trial.data is not None:
+            own = users_instance(trial, "logistic")
+            cases, failure = [(value, own) for value in slacks([own]) if not math.isnan(value)], None
+        else:
+            instances = strategies.separable(("logistic",), nonzero_start=True)
+            found = hunt(instances, slacks, count=self.cases * trial.effort, steer=10, shrink=40, seed=trial.seed)
+            cases, failure = found.cases, found.counterexample
+        if not cases:
+            return Evidence(notes=["no instance met the assumptions"])
+        simplest = min((instance for _, instance in cases), key=lambda instance: len(repr(instance)))
+        shown = {
+            "v" if name == "w(0)" else name: value for name, value in described(simplest).items() if name != "w_hat"
+        }
+        violations = [repr(failure or cases[0][1])] * (cases[0][0] < 0)
+        return Evidence(cases=len(cases), slack=cases[0][0], violations=violations, instance=shown)
+
+
+def _point(instance: Instance) -> dict[str, Any]:
+    """v is the instance's start, z is within ε of its first point y, and the constants are the best that hold."""
+    v, y = instance.start, instance.data.points[0]
+    z = [c + instance.eps * (k == len(y) - 1) for k, c in enumerate(y)]
+    lengths = [mpmath.sqrt(_real(sum((c * c for c in p), Fraction(0)))) for p in (v, z)]
+    margins = [
+        _real(sum((a * b for a, b in zip(p, x, strict=True)), Fraction(0))) - _real(instance.eps) * length
+        for p, length in zip((v, z), lengths, strict=True)
+        for x in instance.data.points
+    ]
+    constants = {"theta": Fraction(1, 3), "beta": Fraction(1, 4), "c1": min(margins), "c2": min(lengths)}
+    return _setting(instance) | constants | {"v": v, "y": y, "z": z}
 
 
 def _rerun(claim: Claim, instance: Instance, digits: int) -> list[object]:
@@ -163,6 +219,4 @@ def _agreement(instances: list[Instance]) -> str:
         for i, path in zip(instances, paths(instances), strict=True)
     ]
     close = sum(abs(offset) < 0.01 for offset in offsets)
-    return (
-        f"at log t = 1e6 it is within 0.01/g of log(g²A)/g on {close} of the {len(offsets)} tightest"
-    )
+    return f"at log t = 1e6 it is within 0.01/g of log(g²A)/g on {close} of the {len(offsets)} tightest"

@@ -1,5 +1,6 @@
 """The paper's objects and premises, stated once. As in the paper, x[i] stands for the folded point y_i·x_i."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -44,6 +45,12 @@ ASSUMPTION_3 = [
 ODE = ["ode: forall t >= 0, w'(t) == -grad(L, w(t))"]
 SPLIT = ["rho(t: real) = dot(u, w(t))", "h(t: real) = w(t) - rho(t)*u"]
 
+# Equation 9: the distance between the directions, and the exponent ε* claimed for it.
+GAP = [
+    "gap(t: real) = norm(w(t)/norm(w(t)) - u)",
+    "eps_star = sum(cases(dot(w_hat, x[i]) == 1, 1, 0), i, 1, N)*eps*(gamma - eps)/N",
+]
+
 # What the SVM problem gives: `margins.SVM_GEOMETRY` proves it. Lemmas that need no more take u, γ and g as given.
 GEOMETRY = [
     "unit: norm(u) == 1",
@@ -75,3 +82,7 @@ def about_exponential_flow(show: str, *, let: Sequence[str] = (), assume: Sequen
         assume=[*RADIUS, *SEPARABLE, *SVM, "away: forall t >= 0, norm(w(t)) > 0", *ODE, *assume],
         **rest,
     )
+
+
+def unlabelled(assumptions: Sequence[str]) -> list[str]:
+    return [re.sub(r"^\w+: ", "", line) for line in assumptions]

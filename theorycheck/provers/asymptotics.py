@@ -11,7 +11,7 @@ from theorycheck.kernel.theorem import Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import Term, make
 from theorycheck.language.types import INTEGER, REAL
-from theorycheck.provers.context import PLAIN, Budget, Context
+from theorycheck.provers.context import PLAIN, SIDE, Budget, Context
 from theorycheck.provers.signs import from_relations
 from theorycheck.provers.tactics import cite, detach, follows, split, witness
 
@@ -102,3 +102,21 @@ def in_the_end(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     body = goal.args[0](t)
     beyond = _growing(ctx, t, body)
     return enter(ctx, goal, t, beyond).conclude(body, max(effort, PLAIN) if beyond else effort)
+
+
+def never(ctx: Context, goal: Term, effort: int) -> Theorem | None:
+    """A formula does not hold for all large t if it contradicts those that do."""
+    if effort == SIDE or not any(theorem.formula.op == "eventually" for theorem in ctx.focus()):
+        return None
+    inner, function = ctx.inner(), goal.args[0].args[0]
+    inner.assume(goal.args[0])
+    t = inner.fresh("t", T.domain(function), goal)
+    absurd = make("eventually", T.lam(t, T.FALSE))
+    found = enter(inner, absurd, t).conclude(T.FALSE, min(effort, PLAIN))
+    if found is None:
+        return None
+    definition = cite("eventually_definition", absurd.args[0])
+    start = inner.fresh("t0", t.type)
+    always = inner.obtain(follows(definition.formula.args[1], definition, found), start)
+    closed = inner.close(follows(T.FALSE, logic.specialize(always, start)))
+    return closed and follows(goal, closed)

@@ -49,7 +49,9 @@ class _Frame:
     cases: list[Theorem] = field(default_factory=list)
 
     def nested(self, goal: Term) -> _Frame:
-        return _Frame(self.ctx.inner(), self.scope, goal, dict(self.labels), self.depth + 1, set(self.local))
+        return _Frame(
+            self.ctx.inner(), self.scope, goal, dict(self.labels), self.depth + 1, set(self.local), self.latest
+        )
 
     def term(self, text: str) -> Term:
         return meaning.value(read(text, self.scope))
@@ -93,7 +95,7 @@ class _Walk:
         return self.finish(frame, replace(owner, references=None) if owner else None)
 
     def finish(self, frame: _Frame, line: Line | None) -> Theorem:
-        frame.latest += frame.cases
+        frame.latest = [*frame.latest, *frame.cases]
         closed = frame.ctx.close(self.show(frame, frame.goal, line))
         assert closed is not None
         return closed
@@ -129,7 +131,9 @@ class _Walk:
                 theorems = [self.lemma(frame, line, name, {})]
             elif name in facts.table():
                 theorems, values = [facts.cite(name, values)], []
-                theorems = [side.use(theorems[0], SIDE) or frame.ctx.inner("condition").use(theorems[0], PLAIN) or theorems[0]]
+                theorems = [
+                    side.use(theorems[0], SIDE) or frame.ctx.inner("condition").use(theorems[0], PLAIN) or theorems[0]
+                ]
             else:
                 raise Stuck(f"{line.source} (nothing is called {name})")
             found += [part for theorem in theorems for part in _instances(side, theorem, values)]
@@ -201,7 +205,7 @@ class _Walk:
             goal = T.exists(variable.term, goal)
         theorem = self.establish(frame, goal, line)
         for variable in variables:
-            name = frame.ctx.fresh(variable.name, variable.term.type)
+            name = frame.ctx.fresh(variable.name, variable.term.type)  # in a refutation, the declared name itself
             theorem = frame.ctx.obtain(theorem, name)
             frame.bind(variable.name, name)
         frame.learn(theorem, label[1] if label else "")
@@ -334,7 +338,7 @@ def follow(claim: Claim, statement: Statement) -> Attempt:
     values, dimension = _refutation(lines[0], statement) if refuting else ({}, None)
     verdict = "refuted" if refuting else "proved"
     formula = asserted(statement, verdict, values, dimension)
-    ctx = Context(solve, Budget(LINE_BUDGET), names={v.name for v in statement.variables})
+    ctx = Context(solve, Budget(LINE_BUDGET), names=set() if refuting else {v.name for v in statement.variables})
     frame = _Frame(ctx, replace(statement.scope, internal=True), formula, {})
     if refuting:
         walk.first = lines[0].number

@@ -10,6 +10,7 @@ from theorycheck.kernel.theorem import Rejected, Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import Term
 from theorycheck.provers import (
+    abstraction,
     algebra,
     asymptotics,
     classes,
@@ -51,6 +52,7 @@ METHODS: list[tuple[Method, int, int]] = [
     (sums.as_cited, PLAIN, 500),
     (monotone.as_cited, PLAIN, 1500),
     (squares.by_completing, PLAIN, 100),
+    (abstraction.by_abstraction, PLAIN, 80),
     (algebra.directly, SIDE, 3000),
     (by_passing, PLAIN, 600),
     (intervals.by_cover, PLAIN, 1000),
@@ -80,6 +82,8 @@ def solve(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     shape = pushed(goal)
     if shape.op in ("and", "iff", "implies", "forall") and normal(goal) != T.FALSE:
         return _introduce(ctx, shape, effort)
+    if shape.op == "not" and shape.args[0].op == "eventually" and (found := asymptotics.never(ctx, shape, effort)):
+        return found
     if shape.op == "exists" and (found := norms.by_duality(ctx, shape, effort)):
         return found
     if shape.op == "exists":

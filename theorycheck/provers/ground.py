@@ -16,7 +16,7 @@ from theorycheck.language.types import REAL, VECTOR
 from theorycheck.provers import lemmas, signs
 from theorycheck.provers.context import SIDE, Context
 from theorycheck.provers.matching import instances, is_unknown, terms_of
-from theorycheck.provers.tactics import cite, follows, mentions, pushed, rewritten, specialized, split
+from theorycheck.provers.tactics import cite, congruence, follows, mentions, pushed, rewritten, specialized, split
 
 MAX_FACTS = 600
 MAX_INSTANCES = 12
@@ -242,9 +242,19 @@ class Ground:
                     hole = T.fresh("hole", a.type if a.type == b.type else REAL, s, t)
                     yield logic.rewrite(T.lam(hole, T.rebuild(s, [*s.args[:k], hole, *s.args[k + 1 :]])), a, b)
 
+    def constant_arguments(self) -> Iterator[Theorem]:
+        """An argument that an equation fixes is replaced by its value."""
+        equations = [found[0] for u in self.units.values() if (found := scalar_relation(u.formula)) and found[1] == "eq"]
+        for t in self.young("pow", "apply", "log", "sqrt", "sin", "cos", age=0):
+            a = t.args[-1]
+            p = poly(a) if a.type.scalar else {}
+            for q in (q for q in equations if max(p, default=()) and max(q) == max(p)):
+                if (value := P.as_constant(P.subtract(p, P.scale(q, P.leading(p) / P.leading(q))))) is not None:
+                    yield congruence(t, a, T.num(P.fraction(value)))
+
     def widen(self, level: int) -> None:
         """Add the facts that compare one term with another."""
-        for lemma in chain(list(self.equal_arguments()), lemmas.comparing(self, level)):
+        for lemma in chain([*self.equal_arguments(), *self.constant_arguments()], lemmas.comparing(self, level)):
             self.learn(lemma, 1 if level > 1 else 2)
         self.saturate()
 

@@ -11,7 +11,7 @@ from theorycheck.kernel.polynomial import ATOMS
 from theorycheck.kernel.ring import normal, poly
 from theorycheck.language import terms as T
 from theorycheck.language.terms import Term, make
-from theorycheck.language.types import BOOL, fits
+from theorycheck.language.types import BOOL, INTEGER, fits
 
 _CALLS = ("apply", "diff", "grad", "differentiable", "continuous")
 
@@ -89,7 +89,21 @@ def _patterns(universal: Term) -> tuple[Term, list[tuple[object, P.Rational, P.P
 
 def instances(universal: Term, terms: Iterable[Term]) -> list[Term]:
     """Values of the quantified variable at which the formula speaks of these terms."""
-    return list(dict.fromkeys(value for t in terms for value in _matches(universal, t)))
+    return list(dict.fromkeys([*_few(universal), *(value for t in terms for value in _matches(universal, t))]))
+
+
+@lru_cache(maxsize=1 << 12)
+def _few(universal: Term) -> list[Term]:
+    """Every index of a short literal range."""
+    guard = universal.args[0].args[0].args[0] if universal.args[0].args[0].op == "implies" else T.TRUE
+    if T.domain(universal.args[0]) != INTEGER or guard.op != "and" or any(end.op != "le" for end in guard.args):
+        return []
+    lo, hi = guard.args[0].args[0], guard.args[1].args[1]
+    return (
+        [T.num(k) for k in range(int(lo.data), int(hi.data) + 1)]
+        if lo.op == hi.op == "num" and hi.data - lo.data < 6
+        else []
+    )
 
 
 @lru_cache(maxsize=1 << 16)

@@ -96,6 +96,8 @@ class _Observer:
             return _FOLDS[op](self.value(body, {**at, i: k}) for k in indices)
         if op in ("diff", "grad"):
             return self._derivative(t, at)
+        if op == "if":
+            return self.value(args[1] if self._holds(args[0], at) else args[2], at)
         if op == "zero_vector":
             return 0 * next(value for name, value in at.items() if name.type == VECTOR)
         return _PLAIN[op](*(self.value(a, at) for a in args))
@@ -118,6 +120,8 @@ class _Observer:
         op, args = t.op, t.args
         if op in ("and", "chain"):
             return _least([self.slack(a, at) for a in args])
+        if op == "true":
+            return math.inf
         if op == "or":
             return max(self.slack(a, at) for a in args)
         if op == "implies":
@@ -137,9 +141,9 @@ class _Observer:
         return {"lt": -1, "le": -1, "gt": 1, "ge": 1}[op] * (a - b) / max(1, abs(a), abs(b))
 
     def _holds(self, condition: Term, at: dict[Term, Any]) -> bool:
-        return all(
-            (s := self.slack(c, at)) > 0 or (s == 0 and c.op in ("le", "ge", "eq")) for c in T.conjuncts(condition)
-        )
+        """Sides that agree but for rounding count as equal."""
+        tie = 1000 * mpmath.eps
+        return all(self.slack(c, at) > (tie if c.op in ("lt", "gt") else -tie) for c in T.conjuncts(condition))
 
     def _late(self, t: Term, x: Term, at: dict[Term, Any]) -> list[Any]:
         return [self.value(t, {**at, x: time}) for time in self.times[-4:]]
