@@ -110,8 +110,9 @@ def _argued(goal: Term, conditions: Term | None, units: int) -> tuple[Theorem | 
 
 
 def _conjunction(ctx: Context, goal: Term) -> Theorem | None:
-    """The failure itself comes last in the goal, and is tried first: it is the part most likely to be false."""
-    proofs = ctx.prove_all(reversed(T.conjuncts(goal)), PLAIN)
+    """The parts most likely to be false come first: that an integral converges, then the failure, which is last."""
+    parts = sorted(reversed(T.conjuncts(goal)), key=lambda part: part.op != "integrable")
+    proofs = ctx.prove_all(parts, PLAIN)
     return None if proofs is None else follows(goal, *proofs)
 
 

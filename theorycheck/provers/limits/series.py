@@ -262,9 +262,11 @@ class Expansion(Scales):
     def limit(self, term: Term) -> Theorem:
         """That the term tends to a constant."""
         series = self.pruned(self.expand(term))
-        large, middle, small = self.parts(series)
+        if any(self.trend(scale) > 0 for scale in series.terms):
+            raise Undecided
+        _, middle, small = self.parts(series)
         c, x = P.to_term(middle), T.var("#x")
-        if large or self.moves(c):
+        if self.moves(c):
             raise Undecided
         model = self.law(c + x, {x: self.vanishing(small)})
         rule = cite("limit_local", self.path(term), self.path(series.model), c)
