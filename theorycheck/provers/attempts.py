@@ -10,7 +10,7 @@ from theorycheck.kernel.argument import Argument, asserted
 from theorycheck.kernel.polynomial import TooLarge
 from theorycheck.kernel.theorem import Theorem
 from theorycheck.language.claim import Claim, Statement
-from theorycheck.language.terms import Term
+from theorycheck.language.terms import Term, subterms
 from theorycheck.provers.context import QUICK, THOROUGH, Budget, Context, Exhausted
 from theorycheck.provers.goals import solve
 from theorycheck.provers.limits import notes
@@ -56,7 +56,8 @@ def prove(claim: Claim, statement: Statement, thorough: bool) -> Attempt:
         return follow(claim, statement)
     if thorough:
         return _assuming(statement, "proved", (QUICK, THOROUGH), 7000)
-    return _assuming(statement, "proved", (QUICK,), 500)
+    integrals = any(s.op == "integral" for s in subterms(statement.conclusion))  # searching them is slower still
+    return _assuming(statement, "proved", (QUICK,), 1500 if integrals else 500)
 
 
 def contradict(statement: Statement) -> Attempt:
