@@ -60,7 +60,7 @@ def test_what_diverges_has_no_value(show, assume):
 def test_a_far_peak_is_not_missed():
     far = "integral(exp(-(x - c)^2), x, 0, oo)"
     assert outcome(claim_of(f"{far} >= 1", "c >= 500"), prove=True) == "proved"
-    assert outcome(claim_of(f"{far} <= 1/100", "c >= 500"), prove=True, thorough=False) is None
+    assert outcome(claim_of(f"{far} >= 2", "c >= 500"), prove=True, thorough=False) is None
 
 
 def test_the_derivative_of_an_integral():

@@ -111,7 +111,8 @@ def _argued(goal: Term, conditions: Term | None, units: int) -> tuple[Theorem | 
 
 def _conjunction(ctx: Context, goal: Term) -> Theorem | None:
     """The parts most likely to be false come first: that an integral converges, then the failure, which is last."""
-    parts = sorted(T.conjuncts(goal)[::-1], key=lambda part: part.op != "integrable")
+    backwards = T.conjuncts(goal)[::-1]
+    parts = sorted(backwards, key=lambda part: part.op != "integrable")
     proofs = ctx.prove_all(parts, PLAIN)
     return None if proofs is None else follows(goal, *proofs)
 

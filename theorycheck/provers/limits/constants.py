@@ -14,7 +14,7 @@ from theorycheck.language import terms as T
 from theorycheck.language.terms import Term
 from theorycheck.provers.context import PLAIN, QUICK, SIDE, Context
 from theorycheck.provers.signs import quotient
-from theorycheck.provers.tactics import antisymmetry, congruence, follows
+from theorycheck.provers.tactics import antisymmetry, cite, congruence, follows
 
 RELATION = {1: T.gt, -1: T.lt, 0: T.eq}
 MAX_CASES = 4  # nested
@@ -61,8 +61,22 @@ def _symbolic(c: Term) -> bool:
     return bool(c.free) or any(s.op in ("lim", "integral") for s in T.subterms(c))
 
 
+def _by_arguments(ctx: Context, c: Term) -> tuple[int, Theorem] | None:
+    """log(x) − log(y) has the sign of x − y. Two geometric rates are compared so."""
+    p = poly(c)
+    logs = [a for a in P.atoms(p) if a.op == "log" and max(poly(a)) in p]
+    if len(p) != 2 or len(logs) != 2 or sum(p.values()):
+        return None
+    x, y = (a.args[0] for a in sorted(logs, key=lambda a: -p[max(poly(a))]))
+    rule = ctx.within(200, lambda: ctx.use(cite("log_increasing", x, y), PLAIN))
+    found = known_sign(ctx, x - y, PLAIN) if rule else None
+    if rule is None or found is None or not found[0]:
+        return None
+    return found[0], follows(RELATION[found[0]](c, 0), rule, found[1])
+
+
 def sign_of(ctx: Context, c: Term) -> tuple[int, Theorem]:
-    if found := known_sign(ctx, c) or known_sign(ctx, c, PLAIN):
+    if found := known_sign(ctx, c) or _by_arguments(ctx, c) or known_sign(ctx, c, PLAIN):
         return found
     if not _symbolic(c):
         raise Undecided

@@ -67,7 +67,7 @@ def _split_logs(e: Expansion, series: Series) -> Series:
     for atom in (a for a in P.atoms(poly(series.model)) if a.op == "log" and not e.moves(a)):
         unit, powers = quotient(poly(atom.args[0]))
         [(m, c)] = unit.items() or [((), P.rational(0))]
-        if not 0 < c.p * c.q < 10**12:
+        if len(poly(atom.args[0])) > 1 or not 0 < c.p * c.q < 10**12:
             continue
         factors = [(P.to_term(f), k) for f, k in powers] + [(P.monomial_term(m), 1)] * bool(m)
         factors += [(T.num(int(p)), sign * k) for n, sign in ((c.p, 1), (c.q, -1)) for p, k in n.factor()]
