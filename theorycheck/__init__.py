@@ -14,7 +14,19 @@ if TYPE_CHECKING:
     from theorycheck.runner.saved import verify
     from theorycheck.search.observations import slack
 
-__all__ = ["Casebook", "Claim", "Evidence", "Finding", "InputError", "Result", "Trial", "check", "load", "slack", "verify"]
+__all__ = [
+    "Casebook",
+    "Claim",
+    "Evidence",
+    "Finding",
+    "InputError",
+    "Result",
+    "Trial",
+    "check",
+    "load",
+    "slack",
+    "verify",
+]
 
 _HOMES = {
     **dict.fromkeys(("Casebook", "Evidence", "Finding", "Trial"), "runner.casebook"),

@@ -3,6 +3,8 @@
 Reading: ρ and h are those of equation 35. Equation 25 has ŵ where 35 has ŵ/‖ŵ‖, which changes ρ by a constant factor.
 """
 
+from typing import Any
+
 from theorycheck import Claim, Finding
 
 from .growth import GROWTH
@@ -38,7 +40,7 @@ SPLITS = about_flow(
 )
 
 # Equation 26 defines r. The steps that are algebra are read of every vector v = w(t) other than 0.
-_RESIDUAL = {"define": ["u = w_hat/norm(w_hat)", "r = v - norm(v)*u", "cosine = dot(v, u)/norm(v)"]}
+_RESIDUAL: dict[str, Any] = {"define": ["u = w_hat/norm(w_hat)", "r = v - norm(v)*u", "cosine = dot(v, u)/norm(v)"]}
 _NONZERO = ["norm(v) > 0", "norm(w_hat) > 0"]
 
 FINDING = Finding(

@@ -3,6 +3,8 @@
 Reading: as in its proof, each support vector of ŵ ends up nearer to w(t)'s hyperplane than each other point.
 """
 
+from typing import Any
+
 from theorycheck import Claim, Finding
 
 from .growth import GROWTH
@@ -26,7 +28,8 @@ STATEMENT = about_flow(
             have close: eventually t, norm(w(t) - log(t)/g*u) < e*log(t) by growth(e)
             fix t
             have long: norm(delta) > 0 by cauchy_schwarz(w_hat, delta)
-            have dot(log(t)/g*u - w(t), delta) < e*log(t)*norm(delta) by close, long, cauchy_schwarz(w(t) - log(t)/g*u, delta)
+            have dot(log(t)/g*u - w(t), delta) < e*log(t)*norm(delta) \
+                by close, long, cauchy_schwarz(w(t) - log(t)/g*u, delta)
             have dot(w(t), delta) > 0 by above, small
     have forall i in 1..N, eventually t, forall j in 1..N, {_NEARER}
         fix i
@@ -36,7 +39,10 @@ STATEMENT = about_flow(
     """,
 )
 
-_PAIR = {"let": ["u, h, a, b: vector", "rho: real"], "assume": ["norm(u) == 1", "dot(u, h) == 0", "rho > 0"]}
+_PAIR: dict[str, Any] = {
+    "let": ["u, h, a, b: vector", "rho: real"],
+    "assume": ["norm(u) == 1", "dot(u, h) == 0", "rho > 0"],
+}
 
 FINDING = Finding(
     "lemma5",

@@ -27,7 +27,7 @@ SVM_GEOMETRY = Claim(
     have nearest: forall v: vector, exists i in 1..N, dot(v, x[i]) <= gamma*dot(u, v)
         obtain j: integer with lowest: 1 <= j <= N and dot(v, x[j]) == minimum(dot(v, x[i]), i, 1, N) \
             by minimum(fn(i: integer, dot(v, x[i])), 1, N)
-        have sum(a[i]*dot(v, x[j]), i, 1, N) <= sum(a[i]*dot(v, x[i]), i, 1, N) by lowest  # a mean is at least the least
+        have sum(a[i]*dot(v, x[j]), i, 1, N) <= sum(a[i]*dot(v, x[i]), i, 1, N) by lowest  # a weighted mean
         take j
         done by above, total, along(v)
     obtain v: vector with wide: forall i in 1..N, dot(v, x[i]) > eps*norm(v) by separable

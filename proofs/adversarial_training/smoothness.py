@@ -4,6 +4,8 @@ Reading: between any two points of Assumption 3's region, which its proof uses. 
 the Hessian would not be enough. The proof here compares the two gradients directly.
 """
 
+from typing import Any
+
 from theorycheck import Claim, Finding
 
 from .assumptions import LOGISTIC
@@ -48,13 +50,17 @@ STATEMENT = Claim(
     have R >= 0 by radius(1)
     let pull(v: vector, i: integer) = x[i] - eps*v/norm(v)
     have every: forall y: vector, dot(y, grad(L, v) - grad(L, z)) <= K*norm(v - z)*norm(y)
-        have turn: dot(y, v/norm(v) - z/norm(z)) <= norm(y)*norm(v - z)/c2 by unit_vectors, cauchy_schwarz(y, v/norm(v) - z/norm(z))
+        have turn: dot(y, v/norm(v) - z/norm(z)) <= norm(y)*norm(v - z)/c2 \
+            by unit_vectors, cauchy_schwarz(y, v/norm(v) - z/norm(z))
         have forall i in 1..N, l'(m(v, i))*dot(y, pull(v, i)) - l'(m(z, i))*dot(y, pull(z, i)) <= K*norm(v - z)*norm(y)
             have abs(m(v, i) - m(z, i)) <= (R + eps)*norm(v - z) \\
                 by radius(i), cauchy_schwarz(v - z, x[i]), triangle(v - z, z), triangle(z - v, v)
-            have slopes: abs(l'(m(v, i)) - l'(m(z, i))) <= beta*(R + eps)*norm(v - z) by above, lipschitz(m(v, i), m(z, i))
-            have abs(dot(y, pull(v, i))) <= (R + eps)*norm(y) by radius(i), cauchy_schwarz(y, x[i]), cauchy_schwarz(y, v)
-            use product with a = l'(m(v, i)) - l'(m(z, i)), b = dot(y, pull(v, i)), A = beta*(R + eps)*norm(v - z), B = (R + eps)*norm(y)
+            have slopes: abs(l'(m(v, i)) - l'(m(z, i))) <= beta*(R + eps)*norm(v - z) \
+                by above, lipschitz(m(v, i), m(z, i))
+            have abs(dot(y, pull(v, i))) <= (R + eps)*norm(y) \
+                by radius(i), cauchy_schwarz(y, x[i]), cauchy_schwarz(y, v)
+            use product with a = l'(m(v, i)) - l'(m(z, i)), b = dot(y, pull(v, i)), \
+                A = beta*(R + eps)*norm(v - z), B = (R + eps)*norm(y)
             have 0 <= -l'(m(z, i)) <= -l'(c1) by floor(i), convex_loss(c1, m(z, i))
             have -l'(m(z, i))*dot(y, v/norm(v) - z/norm(z)) <= -l'(c1)*norm(y)*norm(v - z)/c2 by above, turn
             done by above, product
@@ -67,7 +73,11 @@ STATEMENT = Claim(
     """,
 )
 
-_LOGISTIC = {"let": [*DATA, "v, y: vector"], "define": [*LOGISTIC, *OBJECTIVE], "assume": [*RADIUS, "norm(v) > 0"]}
+_LOGISTIC: dict[str, Any] = {
+    "let": [*DATA, "v, y: vector"],
+    "define": [*LOGISTIC, *OBJECTIVE],
+    "assume": [*RADIUS, "norm(v) > 0"],
+}
 
 FINDING = Finding(
     "smoothness",
@@ -90,9 +100,14 @@ FINDING = Finding(
     readings=[
         Finding(
             "smoothness.everywhere",
-            "on all of ℝ^d, for the logistic loss",
-            Claim("norm(grad(L, v)) >= 0", let=[*DATA, "v: vector"], define=_LOGISTIC["define"], assume=RADIUS),
-            note="There is not even a gradient at 0.",
+            "everywhere, with a constant like that, for the point 1 on the line",
+            Claim(
+                "abs(L'(v) - L'(z)) <= (1 + eps)^2*abs(v - z)",
+                let=["v, z, eps: real"],
+                define=[LOGISTIC[0], "L(v) = l(v - eps*abs(v))"],
+                assume=RADIUS,
+            ),
+            note="The gradient jumps at 0, so no constant will do.",
         )
     ],
 )

@@ -5,6 +5,7 @@ Reading: equation 9 bounds a limit by an O, which has no literal meaning. It is 
 
 import math
 from dataclasses import replace
+from typing import Any
 
 from theorycheck import Claim, Evidence, Finding, Trial
 from theorycheck.dynamics import Instance, asymptotics
@@ -90,7 +91,7 @@ class _Exponents(OnFlows):
 
 
 # The printed proof puts w = ρu + h into formulas, so its steps are read of every ρ > 0 and every h across u.
-_SPLIT = {"let": ["u, h: vector", "rho: real"], "assume": ["norm(u) == 1", "dot(u, h) == 0", "rho > 0"]}
+_SPLIT: dict[str, Any] = {"let": ["u, h: vector", "rho: real"], "assume": ["norm(u) == 1", "dot(u, h) == 0", "rho > 0"]}
 _BULGE = "norm(h)^2/(rho + sqrt(rho^2 + norm(h)^2))"
 
 FINDING = Finding(

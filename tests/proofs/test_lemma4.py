@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import mpmath
 import pytest
+from theorycheck_proofs.adversarial_training import exponential, growth, lemma4, margins, numerics, setting
 
 from theorycheck import Trial, provers, slack
 from theorycheck.dynamics import Instance, flow
 from theorycheck.kernel.argument import recheck
 from theorycheck.kernel.theorem import Rejected
 from theorycheck.runner.judge import judge
-from theorycheck_proofs.adversarial_training import exponential, growth, lemma4, margins, numerics, setting
 
 STATEMENT = lemma4.STATEMENT
 

@@ -175,7 +175,7 @@ def continuity(function: Term, at: Term) -> Sequent:
 
 @rule
 def limit_law(body: Term, t: Term, parts: Sequence[tuple[Term, Term, Term]]) -> Sequent:
-    """If each `path` (a term in t) tends to its `end`, so does a continuous `body` of the variables standing for them."""
+    """If each `path` (a term in t) tends to its `end`, so does a continuous `body` of the variables for them."""
     paths: dict[Term, Term] = {x: path for x, path, _ in parts}
     ends: dict[Term, Term] = {x: end for x, _, end in parts}
     if t in body.free or len(paths) != len(parts) or any(x.type not in (REAL, VECTOR) for x in paths):

@@ -8,6 +8,7 @@ from theorycheck.kernel.theorem import Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import Term
 from theorycheck.language.types import REAL
+from theorycheck.provers.algebra import directly
 from theorycheck.provers.context import PLAIN, Context
 from theorycheck.provers.tactics import cite, closed_subterms, follows, split
 
@@ -31,12 +32,14 @@ def by_abstraction(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     named -= {theorem.formula.args[0] for theorem in facts}
     order = dict.fromkeys(s for formula in [goal, *(t.formula for t in facts)] for s in closed_subterms(formula))
     hidden = [s for s in order if s.type == REAL and (s.op in _OPAQUE or s in named)]
-    if not facts or not any(s.size > 6 for s in hidden):
+    if not facts or not any(s.size > 12 for s in hidden):
         return None
     unknowns = {s: T.var(f"#{k}") for k, s in enumerate(hidden)}
     known = [*dict.fromkeys([*facts, *signs]), *(split(cite("norm", s.args[0]))[0] for s in hidden if s.op == "norm")]
     general = T.replace(T.implies(T.conj(*(theorem.formula for theorem in known)), goal), unknowns)
-    found = Context(ctx.solver, ctx.budget, path=("abstraction",)).prove(general, PLAIN)
+    scratch = Context(ctx.solver, ctx.budget, path=("abstraction",))
+    scratch.assume(general.args[0])
+    found = scratch.close(directly(scratch, general.args[1], PLAIN))
     if found is None:
         return None
     used = [(s, x) for s, x in unknowns.items() if x in general.free]

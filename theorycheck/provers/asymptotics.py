@@ -64,8 +64,8 @@ def enter(ctx: Context, goal: Term, t: Term, beyond: Sequence[Term] = ()) -> Con
         assert reached is not None
         inner.add(detach(here, reached), key in ctx.background)
     for point in plain:
-        if theorem := from_relations(T.gt(t, point), order, (), ctx.budget):
-            inner.add(theorem, background=point not in beyond)
+        if past := from_relations(T.gt(t, point), order, (), ctx.budget):
+            inner.add(past, background=point not in beyond)
     return inner
 
 

@@ -10,10 +10,10 @@ from theorycheck.kernel.argument import Argument, asserted
 from theorycheck.kernel.polynomial import TooLarge
 from theorycheck.kernel.theorem import Theorem
 from theorycheck.language.claim import Claim, Statement
-from theorycheck.language.terms import Term, subterms
+from theorycheck.language.terms import Term
+from theorycheck.provers import wording
 from theorycheck.provers.context import QUICK, THOROUGH, Budget, Context, Exhausted
 from theorycheck.provers.goals import solve
-from theorycheck.provers.limits import notes
 from theorycheck.provers.refutation import refutation
 from theorycheck.provers.tactics import follows
 
@@ -46,7 +46,7 @@ def _assuming(statement: Statement, verdict: str, efforts: Sequence[int], units:
         return None
 
     theorem = _guarded(attempt)
-    return Attempt(Argument(statement, verdict, theorem), notes.lines(theorem)) if theorem else Attempt()
+    return Attempt(Argument(statement, verdict, theorem), wording.lines(theorem)) if theorem else Attempt()
 
 
 def prove(claim: Claim, statement: Statement, thorough: bool) -> Attempt:
@@ -56,8 +56,7 @@ def prove(claim: Claim, statement: Statement, thorough: bool) -> Attempt:
         return follow(claim, statement)
     if thorough:
         return _assuming(statement, "proved", (QUICK, THOROUGH), 7000)
-    integrals = any(s.op == "integral" for s in subterms(statement.conclusion))  # searching them is slower still
-    return _assuming(statement, "proved", (QUICK,), 1500 if integrals else 500)
+    return _assuming(statement, "proved", (QUICK,), 1500)
 
 
 def contradict(statement: Statement) -> Attempt:
@@ -66,4 +65,4 @@ def contradict(statement: Statement) -> Attempt:
 
 def disprove(statement: Statement, values: Sequence[Mapping[str, Term]]) -> Attempt:
     argument = refutation(statement, values)
-    return Attempt(argument, notes.lines(argument.theorem)) if argument else Attempt()
+    return Attempt(argument, wording.lines(argument.theorem)) if argument else Attempt()

@@ -49,9 +49,9 @@ class Monomials:
         for k, (p, kind, _, _) in enumerate(relations):
             if kind in ("gt", "ne") and len(p) <= 40:
                 self.nonzero = dict.fromkeys(nonzero_factors(p), k) | self.nonzero
-            if kind in ("ge", "gt") and len(p) == 1 and len(m := max(p)) == 1 and m[0][1] == 1:
-                if m[0][0] not in self.signs or kind == "gt":
-                    self.signs[m[0][0]] = (1 if p[m] > 0 else -1, k)
+            single = kind in ("ge", "gt") and len(p) == 1 and len(m := max(p)) == 1 and m[0][1] == 1
+            if single and (m[0][0] not in self.signs or kind == "gt"):
+                self.signs[m[0][0]] = (1 if p[m] > 0 else -1, k)
         self.relations = relations
         self.unit: dict[bytes, int] = {}  # an exp atom is packed as a power of this root of itself
         polys = [r.poly for r in relations]
@@ -126,9 +126,8 @@ class Monomials:
         parts = []
         for key, e in exponents:
             a = ATOMS[key]
-            parts.append(
-                P.atom(a, Fraction(e) / self.unit[key]) if a.op == "exp" else P.atom(a if e > 0 else 1 / a, abs(e))
-            )
+            size = Fraction(e) / self.unit[key] if a.op == "exp" else max(e, -e)
+            parts.append(P.atom(a if e > 0 or a.op == "exp" else 1 / a, size))
         return P.to_term(P.product(p for p, (_, e) in zip(parts, exponents, strict=True) if e))
 
 

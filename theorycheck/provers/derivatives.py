@@ -85,7 +85,7 @@ def _of_derivative(ctx: Context, function: Term, at: Term, inner: Term, x: Term)
 
 
 def _expand(t: Term, ground: Ground) -> list[Theorem]:
-    found = derivative(ground.ctx, *t.args) if ground.central(t) and ground.once("expanded", t) else None
+    found = derivative(ground.ctx, t.args[0], t.args[1]) if ground.central(t) and ground.once("expanded", t) else None
     if found is not None:
         ground.substitute(ground.rewritten(follows(found.formula.args[1], found)), derivative=True)
     return [follows(found.formula.args[0], found)] if found else []

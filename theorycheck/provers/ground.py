@@ -23,7 +23,7 @@ MAX_INSTANCES = 12
 
 
 class Ground:
-    """`units` are relations between numbers, `clauses` the rest. `terms` says how many steps from the goal each arose."""
+    """`units` are relations between numbers, `clauses` the rest. `terms` says how far from the goal each arose."""
 
     def __init__(self, ctx: Context, effort: int) -> None:
         self.ctx, self.effort = ctx, effort
@@ -230,12 +230,12 @@ class Ground:
 
     def equal_arguments(self) -> Iterator[Theorem]:
         """Equal arguments give equal values."""
-        groups: dict[object, list[Term]] = {}
+        groups: dict[tuple[str, int, object, object], list[Term]] = {}
         for t, age in self.terms.items():
             for k, a in enumerate(t.args if age < 2 and t.type.linear and t.op not in ("exp", "dot", "div") else ()):
                 if a.type.scalar:
                     groups.setdefault((t.op, k, t.args[:k], t.args[k + 1 :]), []).append(t)
-        for (_, k, _, _), group in groups.items():  # type: ignore[misc]
+        for (_, k, _, _), group in groups.items():
             for s, t in ((s, t) for j, s in enumerate(group[:6]) for t in group[:j]):
                 a, b = s.args[k], t.args[k]
                 if P.as_constant(poly(a - b)) is None and self.once("equal", s, t):
@@ -244,7 +244,9 @@ class Ground:
 
     def constant_arguments(self) -> Iterator[Theorem]:
         """An argument that an equation fixes is replaced by its value."""
-        equations = [found[0] for u in self.units.values() if (found := scalar_relation(u.formula)) and found[1] == "eq"]
+        equations = [
+            found[0] for u in self.units.values() if (found := scalar_relation(u.formula)) and found[1] == "eq"
+        ]
         for t in self.young("pow", "apply", "log", "sqrt", "sin", "cos", age=0):
             a = t.args[-1]
             p = poly(a) if a.type.scalar else {}

@@ -74,7 +74,7 @@ def _cuts(xs: Array, slope: Array, hard: list[float]) -> list[Fraction]:
         for direction in (1, -1):
             beside = (xs - spot) * direction > 0 if math.isfinite(spot) else np.full(len(xs), direction * spot < 0)
             points, signs = xs[beside][::direction], np.sign(slope[beside][::direction])
-            turns = np.flatnonzero(signs * signs[np.argmax(signs != 0)] < 0) if len(points) else []
+            turns = np.flatnonzero(signs * signs[np.argmax(signs != 0)] < 0 if len(points) else signs)
             if len(turns):
                 turn = points[turns[0]]
                 near = spot if math.isfinite(spot) else turn - direction * (1 + abs(turn))

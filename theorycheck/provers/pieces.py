@@ -100,7 +100,7 @@ def without_logarithms(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     if goal.op not in _INEQUALITIES or "logarithms" in ctx.path or not goal.args[0].type.scalar:
         return None
     p = poly(slack(goal))
-    logs = [(a, p.get(((a.digest, 1),))) for a in P.atoms(p) if a.op == "log" and a.args[0].op == "sum"]
+    logs = [(a, p.get(((a.digest, 1),), 0)) for a in P.atoms(p) if a.op == "log" and a.args[0].op == "sum"]
     if len(logs) != 1 or not logs[0][1]:
         return None
     [(log, c)] = logs

@@ -20,7 +20,7 @@ from theorycheck.language.types import INTEGER
 from theorycheck.provers.ground import Ground
 from theorycheck.provers.lemmas import on, widening
 from theorycheck.provers.matching import terms_of
-from theorycheck.provers.signs import from_relations, quotient
+from theorycheck.provers.signs import from_relations, net_powers, quotient
 from theorycheck.provers.tactics import cite, congruence, detach, split
 
 _DEFINITIONS = {"abs": "absolute_value", "sign": "sign", "max": "larger", "min": "smaller", "floor": "floor"}
@@ -63,9 +63,7 @@ def _exp(t: Term, ground: Ground) -> Iterator[Theorem]:
 def cancelled(t: Term) -> Term | None:
     """The term as one quotient in lowest terms, if that is shorter."""
     unit, powers = quotient(poly(t))
-    net: dict[Term, int] = {}
-    for f, k in powers:
-        net[P.to_term(f)] = net.get(P.to_term(f), 0) + k
+    net = net_powers(powers)
     simple = normal(reduce(Term.__mul__, (f**k for f, k in net.items()), P.to_term(unit)))
     return simple if simple.size < normal(t).size else None
 

@@ -79,6 +79,14 @@ def quotient(p: Poly) -> tuple[Poly, list[tuple[Poly, int]]]:
     return {tuple(item for item in m if ATOMS[item[0]].op == "exp"): c}, powers
 
 
+def net_powers(powers: list[tuple[Poly, int]]) -> dict[Term, int]:
+    """Each factor once, with what is left of its power after cancelling."""
+    net: dict[Term, int] = {}
+    for factor, k in powers:
+        net[P.to_term(factor)] = net.get(P.to_term(factor), 0) + k
+    return net
+
+
 def by_factors(goal: Term, prove: Prove) -> Theorem | None:
     """A relation whose two sides differ by a product, from the sign of each factor."""
     found = scalar_relation(goal)
@@ -95,9 +103,7 @@ def by_factors(goal: Term, prove: Prove) -> Theorem | None:
     denial = negation(goal)
     if not unit:
         return _conclude(goal, [denial, *(d.formula for d in known)], [(T.ONE, [0], T.ONE)], known)
-    net: dict[Term, int] = {}
-    for f, k in powers:
-        net[P.to_term(f)] = net.get(P.to_term(f), 0) + k
+    net = net_powers(powers)
     [(m, c)] = unit.items()
     numbers, root = [], P.monomial_term(P.raised(m, P.fraction(P.rational(1) / 2)))
     for f, k in net.items():

@@ -167,7 +167,9 @@ _STAGES: tuple[Callable[[Case], None], ...] = (
 )
 
 
-def judge(claim: Claim, seed: int | None, effort: int = 1, repair: bool = True, checked: bool = False) -> Iterator[Result]:
+def judge(
+    claim: Claim, seed: int | None, effort: int = 1, repair: bool = True, checked: bool = False
+) -> Iterator[Result]:
     """Ever better results, each of which stands if the work is cut short.
 
     A claim about a path is beyond the search. If it is `checked` numerically, the checker supplies the instances.

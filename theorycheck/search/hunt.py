@@ -12,11 +12,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from theorycheck.kernel import meaning
+from theorycheck.kernel.calculus import differential
 from theorycheck.kernel.theorem import Rejected
 from theorycheck.kernel.witness import PRECISIONS, Outcome, Witness, at_a_point, examine
 from theorycheck.language import terms as T
 from theorycheck.language.claim import Statement
 from theorycheck.language.terms import Term
+from theorycheck.language.types import IllTyped
 from theorycheck.search.descent import evolve, polish, project
 from theorycheck.search.floats import Array, Unsupported
 from theorycheck.search.sampling import generated, sample
@@ -78,6 +80,7 @@ class Hunt:
 
     def _hazards(self) -> list[Term]:
         conditions = [] if is_asymptotic(self.target) else T.conjuncts(meaning.defined(self.target))
+        conditions = [part for condition in conditions for part in _kinks(condition)]
         # An index out of range needs no aiming: samples hit it.
         thin = [c for c in conditions if any(s.op in ("ne", "gt", "ge", "differentiable") for s in T.subterms(c))]
         return list(dict.fromkeys(part for c in thin for part in _factors(c)))[: 4 + 12 * self.effort]
@@ -265,6 +268,18 @@ class Hunt:
         if suspect and status in ("allowed", "unsure") and witness not in finds.suspects:
             finds.suspects.append(witness)
         return status
+
+
+def _kinks(condition: Term) -> list[Term]:
+    """A derivative can be missing only where a side condition of the chain rule fails."""
+    if condition.op != "differentiable" or condition.args[0].op != "lambda":
+        return [condition]
+    function, at = condition.args
+    with suppress(IllTyped):
+        sides = T.conjuncts(differential(function, at, at)[0])
+        inside = [s for side in sides for s in T.subterms(side) if s.op == "ne" and not s.loose]
+        return list(dict.fromkeys([*inside, *sides]))
+    return [condition]
 
 
 def _factors(condition: Term) -> list[Term]:

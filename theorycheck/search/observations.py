@@ -1,4 +1,4 @@
-"""How a claim fares on one computed instance, such as a flow known at a few times. This is evidence, never a verdict."""
+"""How a claim fares on one computed instance, such as a flow known at a few times. It is evidence, no verdict."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ def slack(claim: Claim, values: Mapping[str, Any], times: Sequence[Any], *, prem
 
 
 def _imported(value: Any) -> Any:
-    if callable(value) or isinstance(value, tuple) and value and callable(value[0]):
+    if callable(value) or (isinstance(value, tuple) and value and callable(value[0])):
         return value if isinstance(value, tuple) else (value,)
     if isinstance(value, (list, tuple, np.ndarray)):
         return np.array([_imported(member) for member in value], dtype=object)
