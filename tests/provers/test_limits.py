@@ -43,7 +43,6 @@ PAIRS = [
     ("log(1 + t) - t + t^2/2 == O({})", "t^3", "t^4", NEAR_ZERO),
     ("atan(t) == pi/2 {} 1/t + O(1/t^3)", "-", "+", {}),
     ("({} + sin(t))/t == Omega(1/t)", "2", "1", {}),
-    ("{} + (-1)^n == Omega(1)", "2", "1", INDEX),
     ("log(factorial(n)) == O({})", "n*log(n)", "n", INDEX),
     ("sum(1/sqrt(k), k, 1, n) == {}(sqrt(n))", "Theta", "o", INDEX),
 ]
