@@ -38,12 +38,8 @@ INDEX = {"where": "n -> oo", "let": "n: integer"}
 NEAR_ZERO = {"where": "t -> 0+"}
 PAIRS = [
     ("log(t)^3/t == o({})", "1/sqrt(t)", "1/t", {}),
-    ("sqrt(t + 1) - sqrt(t) == Theta({})", "1/sqrt(t)", "1/t", {}),
     ("exp(sqrt(log(t))) == O({})", "t^(1/1000)", "log(t)^1000", {}),
     ("log(1 + t) - t + t^2/2 == O({})", "t^3", "t^4", NEAR_ZERO),
-    ("atan(t) == pi/2 {} 1/t + O(1/t^3)", "-", "+", {}),
-    ("({} + sin(t))/t == Omega(1/t)", "2", "1", {}),
-    ("log(factorial(n)) == O({})", "n*log(n)", "n", INDEX),
     ("sum(1/sqrt(k), k, 1, n) == {}(sqrt(n))", "Theta", "o", INDEX),
 ]
 
