@@ -222,7 +222,7 @@ class Ground:
         p, found = relation[0], None
         if not signs.is_free(p, units):
             found = signs.from_relations(goal, units, (), self.ctx.budget) or signs.by_factors(goal, self.evident)
-            if found is None and 1 < len(p) <= 8 and any(sum(abs(e) for _, e in m) > 1 for m in p):
+            if found is None and 1 < len(p) <= 8 and any(len(m) > 1 or (m and m[0][1] != 1) for m in p):
                 found = signs.from_relations(goal, units, (30,), self.ctx.budget)
         if found is not None:
             self.ctx.budget.failed.discard(attempt)

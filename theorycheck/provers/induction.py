@@ -46,9 +46,10 @@ def by_induction(ctx: Context, goal: Term, effort: int) -> Theorem | None:
 
 
 def briefly(ctx: Context, goal: Term, effort: int) -> Theorem | None:
-    """Try induction early for products, partial sums and explicit sums, which seldom go term by term."""
+    """Try induction early for a member of a sequence, and for folds that seldom go term by term."""
     folds = [t for t in terms_of(goal) if t.op in ("sum", "prod")]
     nested = any(s.op == "sum" and s.args[2].loose for t in folds for s in T.subterms(t))
     explicit = bool(folds) and not any(s.op == "apply" for t in folds for s in T.subterms(t))
-    likely = nested or explicit or any(t.op in ("prod", "factorial") for t in terms_of(goal))
+    recurrent = not folds and any(t.op == "apply" and t.args[1].type == INTEGER and t.args[1].free for t in terms_of(goal))
+    likely = recurrent or nested or explicit or any(t.op in ("prod", "factorial") for t in terms_of(goal))
     return by_induction(ctx, goal, effort) if likely and not ctx.path else None

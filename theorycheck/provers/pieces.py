@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 
 from theorycheck.kernel import logic
 from theorycheck.kernel import polynomial as P
@@ -107,10 +108,13 @@ def without_logarithms(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     bound = normal(log - slack(goal) / P.fraction(c))
     inner = ctx.inner("logarithms")
     inverse = inner.use(cite("logarithm", log.args[0]), SIDE)
-    sides = (make("exp", bound), log.args[0])
+    others = [a for a in P.atoms(poly(bound)) if a.op == "log" and poly(bound).get(((a.digest, 1),)) == 1]
+    inverses = [inner.use(cite("logarithm", a.args[0]), SIDE) for a in others]
+    scale = reduce(Term.__mul__, (a.args[0] for a in others), make("exp", normal(bound - sum(others, T.ZERO))))
+    sides = (scale, log.args[0])
     restated = (T.lt if goal.op in ("lt", "gt") else T.le)(*(sides if c > 0 else sides[::-1]))
     found = inner.prove(restated, effort) if inverse and not any(s.op == "sum" for s in T.subterms(bound)) else None
-    return _bounding(ctx, goal, [inverse, found, cite("exp_increasing", log, bound)]) if inverse and found else None
+    return _bounding(ctx, goal, [inverse, found, cite("exp_increasing", log, bound), *filter(None, inverses)]) if inverse and found else None
 
 
 def _logarithm(ctx: Context, t: Term) -> Term:

@@ -54,13 +54,13 @@ class Case:
         if attempt.argument is not None:
             self.attempts.setdefault(attempt.argument.verdict, attempt)
 
-    def search(self, thorough: bool) -> None:
+    def search(self, thorough: bool, brief: bool = False) -> None:
         if self.remembers and not thorough and (known := memory.recall(self.statement)):
             self.hunt.examine(known)
         if thorough and self.asymptotic and len(self.finds.suspects) >= (12 if self.hunt.variables else 1):
             return
         if not self.settled or (thorough and self.effort > 1 and not self.finds.refuted):
-            self.hunt.run(self.effort if thorough else 0)
+            self.hunt.run(1 if brief else self.effort * thorough, brief)
         if self.remembers and self.finds.refuted:
             memory.remember(self.statement, self.finds.refuted)
         self.searched = True
@@ -159,10 +159,12 @@ _STAGES: tuple[Callable[[Case], None], ...] = (
     lambda case: case.prove(thorough=False),
     Case.contradict,
     Case.disprove,
-    lambda case: case.search(thorough=True),
+    lambda case: case.search(thorough=True, brief=True),
     Case.disprove,
     lambda case: case.prove(thorough=True),
     lambda case: case.contradict() if "proved" in case.attempts and case.hunt.effort else None,
+    lambda case: None if case.undefined and case.effort == 1 else case.search(thorough=True),
+    Case.disprove,
     Case.cross_check,
 )
 

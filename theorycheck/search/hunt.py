@@ -60,16 +60,20 @@ class Hunt:
         self.effort = self.patience = 0
         self.deep = True
 
-    def run(self, effort: int = 0) -> Finds:
-        """Effort 0 is the quick pass."""
+    def run(self, effort: int = 0, brief: bool = False) -> Finds:
+        """Effort 0 is the quick pass. A `brief` one samples widely, but descends only in the smallest shapes."""
         self.effort, self.rng = effort, np.random.default_rng([self.seed % 2**63, effort])
         self.patience = (10 + 50 * effort) // (3 if self.slow else 1)
         ladder = shapes(self.variables, self.terms, effort > 0)
         with np.errstate(all="ignore"):
             explicit = [shape for shape in ladder if shape.family == "explicit"]
             self.deep = False  # large shapes are sampled before any is searched at length
-            if effort and len(explicit) > 4 and self._climb(explicit, self.target):
+            sampled = [shape for shape in explicit if not brief or shape.d <= 101 >= max(shape.fixed.values(), default=0)]
+            if effort and len(explicit) > 4 and self._climb(sampled, self.target):
                 return self.finds
+            if effort == 1:  # a descent costs far more than its count of numbers in large shapes
+                large = [shape for shape in explicit if shape.reach == explicit[0].reach][2 if brief else 7 :]
+                ladder = [shape for shape in ladder if shape not in large]
             self.deep = True
             if not self._climb(ladder, self.target) and not self.finds.undefined:
                 self.patience = max(self.patience, 6)
