@@ -89,6 +89,8 @@ METHODS = ("", "qfnra-nlsat")
 @rule
 def oracle(formulas: Sequence[Term], method: str, effort: int) -> Sequent:
     """The formulas cannot all hold. Effort is counted in z3's own steps, so the answer does not depend on the clock."""
+    if effort < 1:  # z3 reads 0 as no limit
+        raise Rejected("oracle: the effort must be positive")
     if method not in METHODS or str(Script(formulas).solver(method, min(effort, RECHECK_EFFORT)).check()) != "unsat":
         raise Rejected("oracle: z3 does not confirm the contradiction")
     return Sequent(T.negation(T.conj(*formulas)), trusts="oracle")

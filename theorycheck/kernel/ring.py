@@ -18,7 +18,7 @@ from theorycheck.kernel import polynomial as P
 from theorycheck.kernel.polynomial import ATOMS, UNIT, Monomial, Poly, add, atom, multiply, scale, subtract, to_term
 from theorycheck.language import terms as T
 from theorycheck.language.terms import FALSE, IDENTITY, TRUE, Term, lam, make, negation
-from theorycheck.language.types import BOOL, FOLDS, INTEGER, MATRIX, RELATIONS, VECTOR
+from theorycheck.language.types import BOOL, FOLDS, INTEGER, MATRIX, RELATIONS, VECTOR, IllTyped
 
 UNROLL = 40
 _AT_ZERO = {"sin": 0, "cos": 1, "atan": 0}
@@ -33,6 +33,8 @@ def normal(t: Term) -> Term:
         return lam(variable, normal(t(variable)), t.hint or "#")
     if t.type.linear:
         return to_term(poly(t), t.type)
+    if any(s.op not in ("oo", "neg") for s in T.subterms(t)):  # a variable could stand for either sign
+        raise IllTyped("an infinite end is oo or -oo")
     return -T.OO if sum(s.op == "neg" for s in T.subterms(t)) % 2 else T.OO
 
 

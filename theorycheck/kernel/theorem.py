@@ -60,6 +60,8 @@ def _frozen(argument: Any) -> Any:
         return tuple(map(_frozen, argument))
     if isinstance(argument, Term) and argument.loose:
         raise Rejected("a term has a bound variable without its binder")
+    if not isinstance(argument, (Term, Theorem, str, int)):  # a premise in a set would lose its hypotheses
+        raise Rejected(f"a rule takes terms, theorems, words, integers and lists, not a {type(argument).__name__}")
     return argument
 
 
