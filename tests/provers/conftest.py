@@ -1,23 +1,23 @@
 import json
-import tomllib
 from pathlib import Path
 
 import pytest
 
-from theorycheck import provers
+from theorycheck import load, provers
 from theorycheck.kernel.argument import recheck
-from theorycheck.language.claim import Claim
 
 DATA = Path(__file__).parent.parent / "data"
 
 
 @pytest.fixture(scope="session")
 def claims():
-    """The claims on algebra, vectors and function classes, by id."""
-    paths = [
-        DATA / folder / f"{kind}.toml" for folder in ("claims", "more") for kind in ("algebra", "vector", "classes")
-    ]
-    return {entry["id"]: Claim(**entry) for path in paths for entry in tomllib.loads(path.read_text("utf-8"))["claim"]}
+    """The labelled claims, by id."""
+    return {
+        claim.id: claim
+        for folder in ("claims", "more")
+        for path in DATA.glob(f"{folder}/*.toml")
+        for claim in load(path)
+    }
 
 
 @pytest.fixture(scope="session")

@@ -70,6 +70,7 @@ METHODS: list[tuple[Method, int, int]] = [
     (squares.by_squares, QUICK, 3000),
     (monotone.as_last_resort, QUICK, 3000),
     (sums.by_multipliers, QUICK, 2500),
+    (induction.two_at_a_time, THOROUGH, 1000),
     (induction.by_induction, THOROUGH, 3000),
 ]
 MAX_DEPTH = 20
@@ -81,7 +82,8 @@ def solve(ctx: Context, goal: Term, effort: int) -> Theorem | None:
         return symmetric[0].conclude(symmetric[1], effort)
     shape = pushed(goal)
     if shape.op in ("and", "iff", "implies", "forall") and normal(goal) != T.FALSE:
-        return _introduce(ctx, shape, effort)
+        found = _introduce(ctx, shape, effort)
+        return found or (induction.jointly(ctx, shape, effort) if shape.op == "and" else None)
     if shape.op == "not" and shape.args[0].op == "eventually" and (found := asymptotics.never(ctx, shape, effort)):
         return found
     if shape.op == "exists" and (found := norms.by_duality(ctx, shape, effort)):

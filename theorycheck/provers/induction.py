@@ -50,6 +50,27 @@ def briefly(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     folds = [t for t in terms_of(goal) if t.op in ("sum", "prod")]
     nested = any(s.op == "sum" and s.args[2].loose for t in folds for s in T.subterms(t))
     explicit = bool(folds) and not any(s.op == "apply" for t in folds for s in T.subterms(t))
-    recurrent = not folds and any(t.op == "apply" and t.args[1].type == INTEGER and t.args[1].free for t in terms_of(goal))
+    recurrent = not folds and any(
+        t.op == "apply" and t.args[1].type == INTEGER and t.args[1].free for t in terms_of(goal)
+    )
     likely = recurrent or nested or explicit or any(t.op in ("prod", "factorial") for t in terms_of(goal))
     return by_induction(ctx, goal, effort) if likely and not ctx.path else None
+
+
+def _members(goal: Term) -> list[Term]:
+    return [t for t in terms_of(goal) if t.op == "apply" and t.args[1].op == "var" and t.args[1].type == INTEGER]
+
+
+def jointly(ctx: Context, goal: Term, effort: int) -> Theorem | None:
+    """Bounds on a member of a sequence may carry over to the next only together."""
+    if effort < QUICK or ctx.path or not _members(goal):
+        return None
+    return ctx.within(1000, lambda: by_induction(ctx, goal, effort))
+
+
+def two_at_a_time(ctx: Context, goal: Term, effort: int) -> Theorem | None:
+    """For a rule that looks two members back."""
+    if ctx.path or not _members(goal):
+        return None
+    n = _members(goal)[0].args[1]
+    return by_induction(ctx, T.conj(goal, T.substitute(goal, {n: n + 1})), effort)
