@@ -33,12 +33,12 @@ def test_a_true_claim_is_proved_and_a_nearly_true_one_is_not(claims, trusted, id
     assert trusted(false, thorough=False) is None
 
 
-def test_a_cover_decides_a_strict_inequality_to_four_digits(trusted):
+def test_a_cover_decides_a_strict_inequality_to_five_digits(trusted):
     def claim(bound):
         return Claim(f"x*exp(-x) + cos(x)/10 <= {bound}", assume="0 <= x <= 3")
 
-    assert trusted(claim("0.4294")) is not None
-    assert trusted(claim("0.4293"), thorough=False) is None
+    assert trusted(claim("0.42941")) is not None
+    assert trusted(claim("0.4294"), thorough=False) is None
 
 
 def test_a_found_proof_is_told_as_an_identity():
