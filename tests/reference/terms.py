@@ -18,7 +18,8 @@ _FORMS = {
     "integer": "add:ii sub:ii mul:ii neg:i floor:r ceil:r sign:r min:ii max:ii abs:i",
     "vector": "add:vv sub:vv mul:rv mul:vr div:vr matmul:mv matmul:mv sum:v neg:v if:bvv basis:i",
     "matrix": "add:mm sub:mm mul:rm matmul:mm matmul:mm transpose:m outer:vv sum:m pow:mi inverse:m symmetric_part:m",
-    "statement": "lt:rr le:rr gt:ir ge:ii lt:ii le:ie gt:ie eq:rr ne:ii eq:vv ne:mm not:b and:bb or:bb implies:bb iff:bb",
+    "statement": "lt:rr le:rr gt:ir ge:ii lt:ii le:ie gt:ie eq:rr ne:ii eq:vv ne:mm"
+    " not:b and:bb or:bb implies:bb iff:bb",
 }
 _CONSTANTS = {
     "real": [T.num(Fraction(text)) for text in ("0", "1", "-2", "1/2")],

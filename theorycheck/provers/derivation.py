@@ -337,7 +337,10 @@ def follow(claim: Claim, statement: Statement) -> Attempt:
     refuting = bool(lines) and lines[0].move == "refute"
     values, dimension = _refutation(lines[0], statement) if refuting else ({}, None)
     verdict = "refuted" if refuting else "proved"
-    formula = asserted(statement, verdict, values, dimension)
+    try:
+        formula = asserted(statement, verdict, values, dimension)
+    except Rejected as error:  # only the values of a `refute` can be at fault
+        raise lines[0].error(str(error)) from None
     ctx = Context(solve, Budget(LINE_BUDGET), names=set() if refuting else {v.name for v in statement.variables})
     frame = _Frame(ctx, replace(statement.scope, internal=True), formula, {})
     if refuting:

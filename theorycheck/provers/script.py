@@ -82,4 +82,6 @@ def read_script(text: str) -> list[Line]:
         elif indent != stack[-1][0]:
             raise line.error("only the proof of a `have`, an `obtain` or a `case` is indented")
         stack[-1][1].append(line)
+    if pending:
+        raise _line(number, pending).error("the last line ends in a backslash, but nothing follows")
     return top
