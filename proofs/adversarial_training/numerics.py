@@ -5,13 +5,14 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
 from itertools import accumulate
 from typing import Any
 
 import mpmath
 
 from theorycheck import Claim, Evidence, InputError, Trial, slack
-from theorycheck.dynamics import Instance, Path, asymptotics, flow, flows, hunt, read_data, strategies
+from theorycheck.dynamics import Hunt, Instance, Path, asymptotics, flow, flows, hunt, read_data, strategies
 
 LOG_TIMES = (0, 10, 1e3, 1e4, 1e5, 1e6)
 # Floats follow a path to about this relative error, so a smaller violation is rounding.
@@ -99,6 +100,33 @@ def described(instance: Instance) -> dict[str, Any]:
     return found | {"w_hat": [str(c) for c in instance.svm.w], "w(0)": [str(c) for c in instance.start]}
 
 
+def _plainness(instance: Instance) -> tuple[bool, bool, int]:
+    """The instance to show is short, but has two points in the plane and some attack."""
+    return min(instance.data.d, instance.data.n) < 2, not instance.eps, len(repr(instance))
+
+
+def _instances(loss: str) -> Any:
+    return strategies.separable((loss,), nonzero_start=True).filter(_avoids_origin)
+
+
+@cache
+def _drawn(loss: str, count: int, seed: int) -> list[Instance]:
+    return hunt(_instances(loss), lambda batch: [math.nan] * len(batch), count=count, steer=0, seed=seed).undecided
+
+
+def _tried(trial: Trial, loss: str, slacks: Callable[[list[Instance]], list[float]], count: int, steer: int) -> Hunt:
+    """The slacks on the user's data, or on adversarial draws. Hypothesis runs again only to steer or to shrink."""
+    count, steer = count * trial.effort, steer + 20 * (trial.effort - 1)
+    if trial.data is not None or not steer:
+        batch = _drawn(loss, count, trial.seed) if trial.data is None else [users_instance(trial, loss)]
+        judged = list(zip(slacks(batch), batch, strict=True))
+        cases = sorted((case for case in judged if not math.isnan(case[0])), key=lambda case: case[0])
+        failure = cases[0][1] if cases and cases[0][0] < 0 else None
+        if failure is None or trial.data is not None:
+            return Hunt(cases, [instance for value, instance in judged if math.isnan(value)], failure)
+    return hunt(_instances(loss), slacks, count=count, steer=steer, shrink=40, seed=trial.seed)
+
+
 @dataclass(frozen=True)
 class OnFlows:
     """Tries a claim on so many flows with ε < γ. The tightest `reruns` are run again at the trial's digits."""
@@ -114,19 +142,9 @@ class OnFlows:
         def slacks(batch: list[Instance]) -> list[float]:
             return [observed(claim, *pair) for pair in zip(batch, paths(batch), strict=True)]
 
-        if trial.data is not None:
-            own = users_instance(trial, self.loss)
-            cases = [(value, own) for value in slacks([own]) if not math.isnan(value)]
-            failure = own if cases and cases[0][0] < 0 else None
-        else:
-            instances = strategies.separable((self.loss,), nonzero_start=True).filter(_avoids_origin)
-            steer = 5 * bool(self.reruns) + 20 * (trial.effort - 1)
-            found = hunt(instances, slacks, count=self.cases * trial.effort, steer=steer, shrink=40, seed=trial.seed)
-            cases, failure = found.cases, found.counterexample
-            own = min(
-                [*found.undecided, *(i for _, i in cases)],
-                key=lambda i: (min(i.data.d, i.data.n) < 2, not i.eps, len(repr(i))),
-            )
+        found = _tried(trial, self.loss, slacks, self.cases, steer=5 * bool(self.reruns))
+        cases, failure = found.cases, found.counterexample
+        own = min([*found.undecided, *(i for _, i in cases)], key=_plainness)
         if not cases:
             return Evidence(instance=described(own), notes=["no flow gave the statement a numeric value"])
         tightest: list[Instance] = []
@@ -164,20 +182,15 @@ class AtPoints:
                 ]
 
         tiny = 10.0 ** -min(trial.digits // 2, 200)
-        if trial.data is not None:
-            own = users_instance(trial, "logistic")
-            cases, failure = [(value, own) for value in slacks([own]) if not math.isnan(value)], None
-        else:
-            instances = strategies.separable(("logistic",), nonzero_start=True)
-            found = hunt(instances, slacks, count=self.cases * trial.effort, steer=10, shrink=40, seed=trial.seed)
-            cases, failure = found.cases, found.counterexample
+        found = _tried(trial, "logistic", slacks, self.cases, steer=10)
+        cases, failure = found.cases, found.counterexample
         if not cases:
             return Evidence(notes=["no instance met the assumptions"])
-        simplest = min((instance for _, instance in cases), key=lambda instance: len(repr(instance)))
+        simplest = min((instance for _, instance in cases), key=_plainness)
         shown = {
             "v" if name == "w(0)" else name: value for name, value in described(simplest).items() if name != "w_hat"
         }
-        violations = [repr(failure or cases[0][1])] * (cases[0][0] < 0)
+        violations = [repr(failure)] if failure else []
         return Evidence(cases=len(cases), slack=cases[0][0], violations=violations, instance=shown)
 
 
