@@ -18,6 +18,7 @@ from theorycheck.language.types import REAL
 Summand = tuple[Term, Sequence[int], Term]
 
 
+@lru_cache(maxsize=1 << 14)
 def scalar_relation(formula: Term) -> tuple[Poly, str] | None:
     inner = formula
     while inner.op == "not":

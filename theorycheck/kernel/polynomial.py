@@ -143,6 +143,7 @@ def _factor(items: tuple[tuple[Monomial, Rational], ...]) -> tuple[Poly, list[tu
     return {common: content}, parts
 
 
+@lru_cache(maxsize=1 << 14)
 def monomial_term(m: Monomial) -> Term:
     factors = []
     for key, e in sorted(m, key=lambda item: not ATOMS[item[0]].type.scalar):

@@ -34,7 +34,6 @@ class Term:
     _hash: int
 
     def __init__(self, op: str, args: tuple[Term, ...], type: Type, data: Any = None, hint: str = "") -> None:
-        put = object.__setattr__
         label = f"{data.numerator:x}/{data.denominator:x}" if op == "num" else data
         head = f"{op}|{type.name}|{label!r}|".encode()
         digest = blake2b(head + b"".join([a.digest for a in args]), digest_size=20).digest()
@@ -43,7 +42,9 @@ class Term:
             free = a.free if free <= a.free else free | a.free
             if a.loose:
                 loose = loose | a.loose
-            depth, size = max(depth, a.depth + 1), size + a.size
+            if a.depth >= depth:
+                depth = a.depth + 1
+            size += a.size
         if op == "bound":
             loose = frozenset([(data, type)])
         elif op == "lambda":
@@ -51,10 +52,10 @@ class Term:
                 raise IllTyped("a bound variable differs in type from its binder")
             loose = frozenset((k - 1, t) for k, t in loose if k)
         values = (hash(digest), args, data, depth, digest, free, hint, loose, op, size, type)
-        for name, value in zip(self.__slots__, values, strict=True):
-            put(self, name, value)
+        for put, value in zip(_SLOTS, values, strict=True):
+            put(self, value)
         if op == "var":
-            put(self, "free", frozenset([self]))
+            object.__setattr__(self, "free", frozenset([self]))
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("terms are immutable")
@@ -116,6 +117,7 @@ class Term:
         return _open(self, argument)
 
 
+_SLOTS = [vars(Term)[name].__set__ for name in Term.__slots__]
 Operand = Term | int | Fraction
 
 
@@ -134,7 +136,7 @@ def var(name: str, type: Type = REAL) -> Term:
 
 
 def make(op: str, *operands: Operand, data: str | None = None) -> Term:
-    args = tuple(map(term, operands))
+    args = tuple([a if isinstance(a, Term) else num(a) for a in operands])
     return Term(op, args, _result_type(op, tuple([a.type for a in args])), data)
 
 

@@ -19,6 +19,9 @@ class Type:
     def __str__(self) -> str:
         return self.name
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     @property
     def scalar(self) -> bool:
         return self.name in ("real", "integer")

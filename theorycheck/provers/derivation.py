@@ -110,7 +110,7 @@ class _Walk:
             for theorem in cited:
                 ctx.add(theorem)
             ctx.settle()
-            for effort in (PLAIN, QUICK, THOROUGH):
+            for effort in (SIDE, PLAIN, QUICK, THOROUGH)[normal(goal).size > 12 :]:
                 if found := ctx.conclude(goal, effort):
                     return found
         except (Exhausted, TooLarge):

@@ -145,6 +145,7 @@ def _conclude(goal: Term, formulas: list[Term], summands: list[Summand], known: 
         return None
 
 
+@lru_cache(maxsize=1 << 14)
 def is_small(formula: Term) -> bool:
     """A bound on one quantity, a linear one between two, or a predicate."""
     if formula.op in ("implies", "forall"):

@@ -137,6 +137,7 @@ def tidy(formula: Term) -> Term:
     )
 
 
+@lru_cache(maxsize=1 << 16)
 def mentions(t: Term, part: Term) -> bool:
     return part.free <= t.free and any(s == part for s in T.subterms(t))
 
