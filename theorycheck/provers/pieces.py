@@ -114,7 +114,11 @@ def without_logarithms(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     sides = (scale, log.args[0])
     restated = (T.lt if goal.op in ("lt", "gt") else T.le)(*(sides if c > 0 else sides[::-1]))
     found = inner.prove(restated, effort) if inverse and not any(s.op == "sum" for s in T.subterms(bound)) else None
-    return _bounding(ctx, goal, [inverse, found, cite("exp_increasing", log, bound), *filter(None, inverses)]) if inverse and found else None
+    return (
+        _bounding(ctx, goal, [inverse, found, cite("exp_increasing", log, bound), *filter(None, inverses)])
+        if inverse and found
+        else None
+    )
 
 
 def _logarithm(ctx: Context, t: Term) -> Term:

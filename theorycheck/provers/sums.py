@@ -77,7 +77,11 @@ def as_cited(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     if (ctx.path and effort == PLAIN) or not any(f.op == "forall" and T.domain(f.args[0]) == INTEGER for f in facts):
         return None
     spoken = {t for f in facts for t in terms_of(f) if t.op == "sum"}
-    return None if spoken & sums or any(f.op == "eq" and spoken.intersection(terms_of(f)) for f in facts) else termwise(ctx, goal, PLAIN)
+    return (
+        None
+        if spoken & sums or any(f.op == "eq" and spoken.intersection(terms_of(f)) for f in facts)
+        else termwise(ctx, goal, PLAIN)
+    )
 
 
 def _conclude(ctx: Context, goal: Term, found: Sequence[Theorem], effort: int) -> Theorem | None:

@@ -68,7 +68,7 @@ class Hunt:
         with np.errstate(all="ignore"):
             explicit = [shape for shape in ladder if shape.family == "explicit"]
             self.deep = False  # large shapes are sampled before any is searched at length
-            sampled = [shape for shape in explicit if not brief or shape.d <= 101 >= max(shape.fixed.values(), default=0)]
+            sampled = [shape for shape in explicit if not brief or max([shape.d, *shape.fixed.values()]) <= 101]
             if effort and len(explicit) > 4 and self._climb(sampled, self.target):
                 return self.finds
             if effort == 1:  # a descent costs far more than its count of numbers in large shapes
