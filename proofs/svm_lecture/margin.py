@@ -1,0 +1,55 @@
+"""The margin: under the constraints no point is nearer to the boundary than 1/‖w‖, and a tight one is that near."""
+
+from theorycheck import Claim, Finding
+
+from .numerics import AtOptimum
+from .setting import FEASIBLE, LABELS, MARGIN, PRIMAL
+
+BOUND = Claim(
+    "forall i in 1..n, norm(x[i] - z) >= 1/norm(w)",
+    let=[*PRIMAL, "z: vector"],
+    define=[MARGIN],
+    assume=[LABELS, FEASIBLE, "boundary: dot(w, z) + b == 0"],
+    proof="""
+    have far: forall i in 1..n, norm(w)*norm(x[i] - z) >= 1
+        have y[i]*dot(w, x[i] - z) >= 1 by feasible(i), boundary
+        have dot(w, x[i] - z) >= 1 or dot(w, x[i] - z) <= -1 by above, labels(i)
+        done by above, cauchy_schwarz(w, x[i] - z)
+    have norm(w) > 0 by far(1)
+    done by far
+    """,
+)
+
+ATTAINED = Claim(
+    "dot(w, foot) + b == 0 and norm(x[j] - foot) == 1/norm(w)",
+    let=[*PRIMAL, "j: integer"],
+    define=[MARGIN, "foot = x[j] - y[j]*w/dot(w, w)"],
+    assume=[LABELS, "norm(w) > 0", "1 <= j <= n", "tight: m(w, b, j) == 1"],
+    proof="""
+    have sign: y[j]^2 == 1 by labels(j)
+    have y[j]*m(w, b, j) == y[j] by tight
+    have score: dot(w, x[j]) + b == y[j] by above, sign
+    have dot(w, w) > 0 by norm(w)
+    have dot(w, foot) == dot(w, x[j]) - y[j] by above, reciprocal(dot(w, w))
+    have on: dot(w, foot) + b == 0 by above, score
+    have norm(x[j] - foot)^2 == 1/norm(w)^2 by sign
+    have norm(x[j] - foot) == 1/norm(w)
+    done by above, on
+    """,
+)
+
+REPHRASED = Claim(
+    "1/norm(w) >= 1/norm(v) <=> norm(w)^2/2 <= norm(v)^2/2",
+    let=["w, v: vector"],
+    assume=["norm(w) > 0", "norm(v) > 0"],
+)
+
+FINDING = Finding(
+    "svm-margin",
+    "The margin of the classifier is 1/‖w‖",
+    parts=[
+        Finding("svm-margin.bound", "no point is nearer to the boundary", BOUND, checker=AtOptimum()),
+        Finding("svm-margin.attained", "a point with a tight constraint is that near", ATTAINED, checker=AtOptimum()),
+        Finding("svm-margin.rephrased", "to maximise 1/‖w‖ is to minimise ‖w‖²/2", REPHRASED),
+    ],
+)
