@@ -12,6 +12,13 @@ _RESULTS = {
     "lemma4": "Lemma 4: the weight along the SVM direction grows like log(t)/(γ − ε)",
     "lemma5": "Lemma 5: the support vectors end up nearer than the other points",
     "theorem1": "Theorem 1: the direction tends to the SVM's, at the rate (log t)^−(1 + ε*)",
+    "proposition1": "Proposition 1: the union's hard-margin classifier is at least as long as each set's",
+    "example1": "Example 1: outliers in other coordinates shrink the distance of every clean point",
+    "stationarity": "Equations 13 and 14: w*/‖w*‖ has a value, and is a combination of the data",
+    "outlier-ratio": "Equation 15: its upper bound has a value, that is, λmin(X₁ᵀX₁) > 0",
+    "outlier-stability": "Section 4.1.2: enough clean points outweigh the outliers, ‖X₁p₁‖ ≫ ‖X₂p₂‖",
+    "theorem2": "Theorem 2: with ε at least half the diameter, the confidence of w* is bounded",
+    "lp-objective": "Equation 58 is equation 59: the worst ℓp perturbation costs ε‖w‖_q of margin",
 }
 
 CASEBOOK = Casebook(
