@@ -89,7 +89,7 @@ def test_no_firm_verdict_is_contradicted(source, count):
             for verdict, witness, dimension in found:
                 tally[verdict if audit(statement, verdict, witness, dimension) else f"{verdict}, not evaluable"] += 1
     print(dict(tally))
-    assert tally["proved"] and tally["refuted"]
+    assert tally["proved"] + tally["refuted"] + tally["undefined"] >= count * EXAMPLES // 8
 
 
 @pytest.mark.parametrize(
