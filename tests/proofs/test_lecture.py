@@ -47,7 +47,7 @@ def mutated(id):
 @pytest.mark.parametrize("id", PARTS)
 def test_each_claim_is_proved_and_its_mutation_is_not(id, monkeypatch):
     # A false line uses up its whole budget, so both get a small one, which is enough for the true claim.
-    monkeypatch.setattr(derivation, "LINE_BUDGET", 500)
+    monkeypatch.setattr(derivation, "LINE_BUDGET", 150)
     monkeypatch.setattr(derivation, "THOROUGH", derivation.QUICK)
     assert verdict(PARTS[id].claim) == "proved"
     assert verdict(mutated(id)) != "proved"
