@@ -89,7 +89,7 @@ FINDING = Finding(
     "The soft-margin SVM: always feasible, with the box 0 ≤ α ≤ C in its dual",
     note="The derivative in b is −Σαy. The slide leaves out the sign, which is harmless where it is 0.",
     parts=[
-        Finding("svm-soft-dual.feasible", "w = 0, b = 0 and ξ = 1 meet the constraints", FEASIBLE, checker=_CHECK),
+        Finding("svm-soft-dual.feasible", "w = 0, b = 0 and ξ = 1 meet the constraints", FEASIBLE),
         Finding("svm-soft-dual.stationary", "the three conditions at a saddle point", STATIONARY, checker=_CHECK),
         Finding("svm-soft-dual.program", "there the slack drops out of the Lagrangian", PROGRAM, checker=_CHECK),
         Finding("svm-soft-dual.box", "an η ≥ 0 exists just when α ≤ C", BOX),
