@@ -1,72 +1,46 @@
-"""Sums with a closed form, which SymPy suggests and induction confirms."""
+"""Explicit sums, through a closed form or the integral test. SymPy suggests the formula, and induction confirms it."""
 
 from __future__ import annotations
 
-from functools import reduce
-from typing import Any
-
-from theorycheck.kernel.ring import normal
 from theorycheck.kernel.theorem import Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import Term, lam, make
-from theorycheck.language.types import INTEGER
+from theorycheck.language.types import INTEGER, REAL
+from theorycheck.provers import symbolic
 from theorycheck.provers.context import PLAIN, QUICK, Context
 from theorycheck.provers.estimates import is_numeric
 from theorycheck.provers.matching import terms_of
+from theorycheck.provers.scalars import cancelled
 from theorycheck.provers.tactics import cite, follows
 
-_ARITHMETIC = {"add": "__add__", "sub": "__sub__", "mul": "__mul__", "div": "__truediv__", "pow": "__pow__"}
 
-
-def _exported(t: Term, symbols: dict[Term, Any]) -> Any:
-    import sympy
-
-    if t.op == "num":
-        return sympy.Rational(t.data.numerator, t.data.denominator)
-    if t.op in _ARITHMETIC:
-        a, b = (_exported(part, symbols) for part in t.args)
-        return getattr(a, _ARITHMETIC[t.op])(b)
-    if t.op == "exp":
-        return sympy.exp(_exported(t.args[0], symbols))
-    return symbols.setdefault(t, sympy.Symbol(f"x{len(symbols)}"))
-
-
-def _imported(e: Any, symbols: dict[Term, Any]) -> Term:
-    import sympy
-
-    if e.is_Rational:
-        return T.num(int(e.p)) / int(e.q) if e.q != 1 else T.num(int(e.p))
-    if e.is_Symbol:
-        return next(t for t, symbol in symbols.items() if symbol == e)
-    parts = [_imported(a, symbols) for a in e.args]
-    op = {sympy.Add: "add", sympy.Mul: "mul", sympy.Pow: "pow", sympy.exp: "exp"}[e.func]
-    return make(op, *parts) if op == "exp" else reduce(lambda a, b: make(op, a, b), parts)
-
-
-def antidifference(function: Term) -> Term | None:
-    """F with F(i + 1) − F(i) = f(i), by Gosper's algorithm, where f is a ratio of polynomials times powers."""
-    i, body = T.opened(function)
-    if not is_numeric(body) or any(s.op not in (*_ARITHMETIC, "exp", "var") for s in T.subterms(body) if i in s.free):
-        return None
-    from sympy import PolynomialError, factor
-    from sympy.concrete.gosper import gosper_term
-
-    symbols: dict[Term, Any] = {}
-    k, summand = _exported(i, symbols), _exported(body, symbols)
-    try:
-        ratio = gosper_term(summand, k)
-        return None if ratio is None else lam(i, _imported(factor(ratio * summand), symbols))
-    except (KeyError, PolynomialError, NotImplementedError):
-        return None
-
-
-def _telescoping(ctx: Context, t: Term, closed: Term) -> Theorem | None:
-    """Σf = F(hi + 1) − F(lo)."""
+def _by_induction(ctx: Context, t: Term, op: str, bound: Term, start: Term, effort: int) -> Theorem | None:
+    """That the sum is related so to `bound` at its last index."""
     function, lo, hi = t.args
-    n = ctx.fresh("n", INTEGER, t)
-    principle = cite("induction", lam(n, T.eq(make("sum", function, lo, n), closed(n + 1) - closed(lo))), lo - 1, hi)
-    found = ctx.inner("induction").prove(principle.formula.args[0], PLAIN)
+    n = ctx.fresh("n", INTEGER, t, bound)
+    principle = cite("induction", lam(n, make(op, make("sum", function, lo, n), bound(n))), start, hi)
+    found = ctx.inner("induction").prove(principle.formula.args[0], effort)
     return found and follows(principle.formula.args[1], principle, found)
+
+
+def _closed(ctx: Context, t: Term) -> Theorem | None:
+    k, body = T.opened(t.args[0], t)
+    total, lo = symbolic.indefinite_sum(ctx, body, k), t.args[1]
+    if total is None:
+        return None
+    before = lam(k, cancelled(total - body) or total - body)  # it has no index below the first, where q^k may be 1/0
+    return _by_induction(ctx, t, "eq", lam(k, before(k + 1) - before(lo)), lo - 1, PLAIN)
+
+
+def _integral_test(ctx: Context, t: Term) -> Theorem | None:
+    """Falling terms add up to at most the first and the integral."""
+    (function, lo, _), x = t.args, T.fresh("x", REAL, t)
+    k, body = T.opened(function, t, x)
+    primitive = symbolic.antiderivative(ctx, T.replace(body, {k: x}), x)
+    if primitive is None:
+        return None
+    area = lam(x, primitive)
+    return _by_induction(ctx, t, "le", lam(k, function(lo) + area(k) - area(lo)), lo, QUICK)
 
 
 def by_closed_form(ctx: Context, goal: Term, effort: int) -> Theorem | None:
@@ -74,10 +48,8 @@ def by_closed_form(ctx: Context, goal: Term, effort: int) -> Theorem | None:
         return None
     inner = ctx.inner("closed form")
     sums = [t for t in terms_of(goal) if t.op == "sum" and t.type.scalar and t.args[0].args[0].loose]
-    forms = [(t, closed) for t in sums[:4] if (closed := antidifference(normal(t.args[0]))) is not None]
-    for t, closed in forms:
-        ctx.budget.spend(200)
-        if (equation := _telescoping(inner, t, closed)) is None:
-            return None
-        inner.add(equation)
-    return inner.conclude(goal, QUICK) if forms else None
+    explicit = [t for t in sums[:4] if is_numeric(T.opened(t.args[0])[1])]
+    known = [found for t in explicit if (found := _closed(inner, t) or _integral_test(inner, t))]
+    for theorem in known:
+        inner.add(theorem)
+    return inner.conclude(goal, QUICK) if known else None

@@ -60,6 +60,7 @@ METHODS: list[tuple[Method, int, int]] = [
     (pieces.in_logarithms, QUICK, 1500),
     (pieces.without_logarithms, QUICK, 1000),
     (pieces.without_kinks, QUICK, 4000),
+    (pieces.without_factors, QUICK, 1200),
     (monotone.as_suggested, QUICK, 3000),
     (intervals.by_cutting, QUICK, 4000),
     (pieces.over_the_reals, QUICK, 3000),

@@ -14,7 +14,9 @@ from theorycheck.language.terms import Term, make
 from theorycheck.language.types import INTEGER, REAL
 from theorycheck.provers.context import PLAIN, SIDE, Context
 from theorycheck.provers.estimates import is_numeric
+from theorycheck.provers.matching import terms_of
 from theorycheck.provers.monotone import curved
+from theorycheck.provers.signs import by_factors
 from theorycheck.provers.tactics import cite, closed_subterms, congruence, follows, slack
 
 _INEQUALITIES = ("lt", "le", "gt", "ge")
@@ -74,6 +76,20 @@ def _bounding(ctx: Context, goal: Term, known: list[Theorem]) -> Theorem | None:
     for theorem in known:
         inner.add(theorem)
     return inner.prove(goal, SIDE) or inner.prove(goal, PLAIN)
+
+
+def without_factors(ctx: Context, goal: Term, effort: int) -> Theorem | None:
+    """Beside exp or sin, a denominator only makes the derivatives harder: prove the sign of each factor instead."""
+    if goal.op not in _INEQUALITIES or not is_numeric(goal) or ctx.path[-1:] == ("factor",):
+        return None
+    terms = terms_of(goal)
+    plain = [not curved(T.ge(t, 0)) for t in terms if t.op == "div" and t.free]
+    if not plain or not all(plain) or any(t.op == "log" and t.free for t in terms) or not curved(goal):
+        return None
+    inner = ctx.inner("factor")
+    return by_factors(
+        goal, lambda part: inner.prove(part, SIDE) or (inner.prove(part, effort) if curved(part) else None)
+    )
 
 
 def in_logarithms(ctx: Context, goal: Term, effort: int) -> Theorem | None:

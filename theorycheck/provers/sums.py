@@ -51,17 +51,19 @@ def termwise(ctx: Context, goal: Term, effort: int) -> Theorem | None:
         ground.learn(theorem, 1)
     expanded = ground.rewritten(stand_in).formula
     groups, rest = summands(poly(expanded.args[0] - expanded.args[1]))
-    if len(groups) != 1:
+    bent = [a for a in P.atoms(rest) if a.op in ("log", "exp") and any(s.op in ("sum", "prod") for s in T.subterms(a))]
+    if len(groups) != 1 or bent:  # the log of a sum is a matter for Jensen's inequality
         return None
     [(ends, summand)] = groups.items()
     i, body = T.opened(summand, goal)
     share = P.to_term(rest, a.type) / normal(ends[1] - ends[0] + 1)
-    shares = [body + share] if rest else []
+    shares = []
     for total in (t.formula for t in ctx.focus() if t.formula.op == "eq" and rest and a.type.scalar):
         weights, constant = summands(poly(slack(total))) if total.args[0].type.scalar else ({}, {})
         if list(weights) == [ends] and constant:  # weights with a known total share out the rest
-            shares.insert(0, body - weights[ends](i) * P.to_term(rest) / P.to_term(constant))
-    for term in [*shares[-3:], body]:
+            shares.append(-weights[ends](i) * P.to_term(rest) / P.to_term(constant))
+    shares = [sum(shares, T.ZERO) / len(shares), *shares[:2]] if len(shares) > 1 else shares
+    for term in [*(body + part for part in [*shares, share] if rest), body]:
         found = summed(ctx, lam(i, term), ends, kind, min(effort, QUICK))
         if found is not None and (done := _conclude(ctx, goal, [found], effort)):
             return done
