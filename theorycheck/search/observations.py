@@ -99,7 +99,7 @@ class _Observer:
         if op == "if":
             return self.value(args[1] if self._holds(args[0], at) else args[2], at)
         if op == "zero_vector":
-            return 0 * next(value for name, value in at.items() if name.type == VECTOR)
+            return 0 * next((value for name, value in at.items() if name.type == VECTOR), math.nan)
         return _PLAIN[op](*(self.value(a, at) for a in args))
 
     def _derivative(self, t: Term, at: dict[Term, Any]) -> Any:
