@@ -137,5 +137,5 @@ def grid(type, d):
         return [Q(k) for k in (*range(-3, 9), 50, 51)]
     if type == "real":
         return [Q(x) for x in ["0", "1/2", "1", "-1", "1/1000", "-1/1000", "3/2", "2", "3", "-9", "50", "51"]]
-    along = [mul(Q(x), N.identity(d)[0]) for x in ["0", "1/1000", "-1/1000", "3/2", "8/5", "3", "-9"]]
+    along = [mul(Q(x), N.identity(d)[0]) for x in ["0", "1/1000", "-1/1000", "-1/2", "3/2", "8/5", "3", "-9"]]
     return [*along, *N.identity(d)[1:], tuple(Q(k - 1) for k in range(d))]
