@@ -95,7 +95,9 @@ def remainder(quantifier, model):
 def nearby(type, x, d):
     """Cases for a `forall` that depend on the sample: its own points, those near them, and eigenvectors."""
     if type == "vector":
-        return unit_vectors(x, d) if "A" in x else [x[k] for k in "axv" if isinstance(x.get(k), tuple)]
+        own = [x[k] for k in "axv" if isinstance(x.get(k), tuple)]
+        moved = [(v[0] + step, *v[1:]) for v in own[:1] for step in (Q(-1, 9), Q(1, 9))]
+        return unit_vectors(x, d) if "A" in x else own + moved
     ends = [x[k] for k in "abxy" if isinstance(x.get(k), Q) and type == "real"]
     between = [ends[0] + (ends[-1] - ends[0]) * k / 7 for k in (0, 1, 3, 6, 7)] if ends else []
     return sorted({*between, *(end + step for end in ends[:1] for step in (Q(-1, 9), Q(1, 9)))})
