@@ -134,3 +134,9 @@ def test_only_an_earlier_claim_can_be_used(tmp_path, uses):
     (tmp_path / "a.toml").write_text("".join(tables))
     with pytest.raises(InputError, match=rf"a\.toml:4:\d+: no earlier claim has the id '{uses['a']}'"):
         load(tmp_path / "a.toml")
+
+
+def test_induction_reaches_the_conclusion_beside_a_recursion():
+    lines = {"let": ["c: real"], "define": ["x[0] = 0", "x[k+1] = x[k] + 1/c"], "assume": ["c > 0"]}
+    claim = Claim("forall k: integer >= 0, x[k] >= 0", proof="induction k from 0\ndone by hypothesis, x", **lines)
+    assert provers.prove(claim, claim.statement, thorough=False).argument.verdict == "proved"

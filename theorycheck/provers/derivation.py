@@ -358,12 +358,22 @@ def follow(claim: Claim, statement: Statement) -> Attempt:
         for recursion in () if refuting else statement.recursions:
             frame.labels[recursion.sequence.data] = [follows(T.conj(*meaning.equations(recursion)), given)]
     try:
+        if statement.recursions and not refuting:
+            _leave_conclusion(frame, statement)
         theorem = follows(formula, walk.block(frame, lines, None))
     except Stuck as stuck:
         return Attempt(None, walk.lines, str(stuck))
     except (Exhausted, TooLarge):
         return Attempt(None, walk.lines, walk.lines[-1]["text"])
     return Attempt(Argument(statement, verdict, theorem, values, dimension), walk.lines)
+
+
+def _leave_conclusion(frame: _Frame, statement: Statement) -> None:
+    """Where each step of the recursions plainly has a value, the goal that the lines see is the conclusion alone."""
+    whole, steps = frame.goal, frame.ctx.prove(T.conj(*map(meaning.steps_defined, statement.recursions)), SIDE)
+    if steps is not None:
+        frame.ctx.on_closing(lambda theorem: follows(whole, steps, theorem))
+        frame.goal = meaning.holds(statement.conclusion)
 
 
 def _with_values(scope: Scope, statement: Statement, values: Mapping[str, Term]) -> Scope:
