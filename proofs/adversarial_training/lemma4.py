@@ -109,7 +109,7 @@ RHO_BELOW = about_flow(
 # to bound the distance from h(t) to a polyhedral cone, which takes Hoffman's lemma.
 _LACKS = "A proof for every loss still lacks a bound on how far h(t) can point against the support vectors."
 _PLAIN = "sum(exp(-(dot(u, x[i]) - eps)*rho(t))*(dot(u, x[i]) - eps), i, 1, N)"
-_LOGISTIC, _EXPONENTIAL = OnFlows("logistic"), OnFlows("exp")
+_LOGISTIC, _EXPONENTIAL = OnFlows("logistic", cases=25), OnFlows("exp", cases=25)
 
 
 def _step(id: str, title: str, claim: Claim, **rest: Any) -> Finding:

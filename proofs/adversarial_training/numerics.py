@@ -158,8 +158,11 @@ class OnFlows:
         if not self.reruns or trial.claim is None:
             return evidence
         columns = ("N", "d", "ε/γ", "slack", "ρ − log t/g", "predicted", f"error ({trial.digits} digits)")
-        rows = [_rerun(trial.claim, instance, trial.digits) for instance in tightest[: self.reruns]]
-        return replace(evidence, columns=columns, rows=rows, notes=[_agreement(tightest[:20])])
+        # A point with a million copies makes a tight case that is slow at many digits, so it is left to `search`.
+        light = [instance for instance in tightest if max(instance.data.weights) <= 1000]
+        chosen = light if light and trial.effort == 1 else tightest
+        rows = [_rerun(trial.claim, instance, trial.digits) for instance in chosen[: self.reruns * trial.effort]]
+        return replace(evidence, columns=columns, rows=rows, notes=[_agreement(tightest[:10])])
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,8 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
+FEW = 6
+
 
 @dataclass
 class Job:
@@ -111,10 +113,11 @@ class _Worker:
         self.pipe.close()
 
 
-def _next(waiting: dict[int, Job], worker: _Worker, workers: Sequence[_Worker]) -> int:
-    """The first job that would repeat the least of another worker's work."""
-    elsewhere = set().union(*(other.keeps for other in workers)) - worker.keeps
-    return min(waiting, key=lambda number: len(waiting[number].shares & elsewhere))
+def _next(waiting: dict[int, Job], worker: _Worker, workers: Sequence[_Worker]) -> int | None:
+    """The first job that would repeat the least of a busy worker's work. The last few wait for that worker."""
+    elsewhere = set().union(*(other.keeps for other in workers if other.job)) - worker.keeps
+    number = min(waiting, key=lambda number: len(waiting[number].shares & elsewhere))
+    return None if len(waiting) <= FEW and waiting[number].shares & elsewhere else number
 
 
 def run(
@@ -126,9 +129,8 @@ def run(
         while waiting or any(worker.job for worker in workers):
             while len(workers) < count and len(waiting) > sum(not worker.job for worker in workers):
                 workers.append(_Worker(jobs, prepare))
-            for worker in workers:
-                if worker.job is None and waiting:
-                    number = _next(waiting, worker, workers)
+            for worker in sorted(workers, key=lambda worker: -len(worker.keeps)):
+                if worker.job is None and waiting and (number := _next(waiting, worker, workers)) is not None:
                     worker.begin(number, waiting.pop(number))
             busy = [worker for worker in workers if worker.job]
             progress(len(jobs) - len(waiting) - len(busy), len(jobs), ", ".join(w.job.name for w in busy if w.job))
