@@ -7,7 +7,7 @@ from theorycheck.errors import InputError
 
 if TYPE_CHECKING:
     from theorycheck.language.claim import Claim
-    from theorycheck.runner.casebook import Casebook, Evidence, Finding, Trial
+    from theorycheck.runner.casebook import Casebook, Evidence, Finding, Plot, Trial
     from theorycheck.runner.files import load
     from theorycheck.runner.result import Result
     from theorycheck.runner.run import check
@@ -20,6 +20,7 @@ __all__ = [
     "Evidence",
     "Finding",
     "InputError",
+    "Plot",
     "Result",
     "Trial",
     "check",
@@ -29,7 +30,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    **dict.fromkeys(("Casebook", "Evidence", "Finding", "Trial"), "runner.casebook"),
+    **dict.fromkeys(("Casebook", "Evidence", "Finding", "Plot", "Trial"), "runner.casebook"),
     "Claim": "language.claim",
     "Result": "runner.result",
     "check": "runner.run",

@@ -25,4 +25,5 @@ CASEBOOK = Casebook(
     "adversarial-training",
     "The Effect of Adversarial Training: A Theoretical Characterization",
     {id: (title, f"{__name__}.{id.replace('-', '_')}:FINDING") for id, title in _RESULTS.items()},
+    equations=59,
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -31,6 +31,23 @@ class Trial:
     eps: Fraction | None = None
 
 
+@dataclass(frozen=True)
+class Plot:
+    """Numbers for a report to draw: named `curves` and clouds of `points`, each a sequence of (x, y).
+
+    `x` and `y` label the axes, `log` names the logarithmic ones ("x", "y" or "xy"), and `equal` gives both one scale.
+    """
+
+    title: str
+    _: KW_ONLY
+    x: str = ""
+    y: str = ""
+    log: str = ""
+    equal: bool = False
+    curves: Mapping[str, Sequence[tuple[float, float]]] = field(default_factory=dict)
+    points: Mapping[str, Sequence[tuple[float, float]]] = field(default_factory=dict)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Evidence:
     """What a numeric checker saw. It can make a statement `supported`, never more.
@@ -45,6 +62,7 @@ class Evidence:
     columns: Sequence[str] = ()
     rows: Sequence[Sequence[object]] = ()
     notes: Sequence[str] = ()
+    plots: Sequence[Plot] = ()
 
 
 @dataclass(frozen=True)
@@ -52,7 +70,9 @@ class Finding:
     """A statement under review. It takes the worst verdict of its claim and its `parts`.
 
     `steps` (of the printed proof), `readings` and `repairs` are judged on their own and never change that verdict.
-    `uses` has the ids of the results that it rests on.
+    `uses` has the ids of the results that its printed proof rests on. `equation` or `footnote` is the one of the source
+    that it checks. `definitions` has the equations that only define, each with the line of a claim that stands for it,
+    and `restatements` those that repeat another equation.
     """
 
     id: str
@@ -67,6 +87,9 @@ class Finding:
     uses: Sequence[str] = ()
     note: str = ""
     checker: Callable[[Trial], Evidence] | None = None
+    footnote: int | None = None
+    definitions: Mapping[int, str] = field(default_factory=dict, hash=False)
+    restatements: Mapping[int, int] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         for name in (*GROUPS, "uses"):
@@ -76,11 +99,15 @@ class Finding:
 
 @dataclass(frozen=True)
 class Casebook:
-    """The results of one source: each id has a title and the place of its `Finding`, as "module:attribute"."""
+    """The results of one source: each id has a title and the place of its `Finding`, as "module:attribute".
+
+    `equations` is the number of the source's last equation, so that a report can show that none is left out.
+    """
 
     name: str
     title: str
     results: Mapping[str, tuple[str, str]]
+    equations: int = 0
 
     def finding(self, id: str) -> Finding:
         module, _, attribute = self.results[id][1].partition(":")

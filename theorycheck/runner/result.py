@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 VERDICTS = ("refuted", "undefined", "vacuous", "unknown", "supported", "proved")  # from worst to best
+_NUMBERED = ("definitions", "restatements")
 
 
 def worst(verdicts: Iterable[str]) -> str:
@@ -40,6 +41,9 @@ class Result:
     trusts: list[str] = field(default_factory=list)
     evidence: dict[str, Any] | None = None
     equation: int | None = None
+    footnote: int | None = None
+    definitions: dict[str, str] = field(default_factory=dict)
+    restatements: dict[str, int] = field(default_factory=dict)
     link: int | None = None
     uses: list[str] = field(default_factory=list)
     note: str = ""
@@ -54,7 +58,12 @@ class Result:
         """Empty fields are left out, but for `steps`."""
         values = {f.name: getattr(self, f.name) for f in fields(self)}
         values |= {group: [member.to_json() for member in values[group]] for group in GROUPS}
-        return {key: value for key, value in values.items() if value not in (None, "", []) or key == "steps"}
+        return {key: value for key, value in values.items() if _shown(key, value)}
+
+
+def _shown(key: str, value: object) -> bool:
+    """An empty witness is still one: that of a claim without variables."""
+    return key == "steps" or (value not in (None, "", []) and (value != {} or key not in _NUMBERED))
 
 
 def walk(result: Result, groups: tuple[str, ...] = GROUPS) -> Iterator[Result]:

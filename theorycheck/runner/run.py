@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import json
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 from functools import partial
@@ -93,8 +93,14 @@ def _try(checker: Callable[[Trial], Evidence], trial: Trial) -> Iterator[dict[st
     slack = None if evidence.slack is None or not math.isfinite(evidence.slack) else float(evidence.slack)
     instance = None if evidence.instance is None else dict(evidence.instance)
     rows = [[str(cell) for cell in row] for row in evidence.rows]
-    plain = replace(evidence, cases=int(evidence.cases), slack=slack, instance=instance, rows=rows)
+    plots = [replace(p, curves=_drawable(p.curves), points=_drawable(p.points)) for p in evidence.plots]
+    plain = replace(evidence, cases=int(evidence.cases), slack=slack, instance=instance, rows=rows, plots=plots)
     yield json.loads(json.dumps(asdict(plain), default=str))
+
+
+def _drawable(series: Mapping[str, Sequence[tuple[float, float]]]) -> dict[str, list[tuple[float, float]]]:
+    pairs = {name: [(float(x), float(y)) for x, y in points] for name, points in series.items()}
+    return {name: [pair for pair in points if all(map(math.isfinite, pair))] for name, points in pairs.items()}
 
 
 def _lemmas(claim: Claim) -> frozenset[object]:
@@ -140,8 +146,13 @@ def _outcome(finding: Finding, job: Job | None) -> Result:
             result.verdict = result.verdict if job.fault.startswith("out of time") or result.steps else "unknown"
     for step in result.steps:
         step.id = f"{finding.id}.{step.link}"
-    described = {"title": finding.title, "note": finding.note, "equation": finding.equation, "uses": list(finding.uses)}
-    return replace(result, id=finding.id, **described)  # type: ignore[arg-type]
+    return replace(
+        result,
+        **{key: getattr(finding, key) for key in ("id", "title", "note", "equation", "footnote")},
+        uses=list(finding.uses),
+        definitions={str(number): line for number, line in finding.definitions.items()},
+        restatements={str(number): earlier for number, earlier in finding.restatements.items()},
+    )
 
 
 def _weigh(result: Result, job: Job, own_verdict: bool) -> None:
