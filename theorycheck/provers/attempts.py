@@ -46,7 +46,7 @@ def _assuming(statement: Statement, verdict: str, efforts: Sequence[int], units:
         return None
 
     theorem = _guarded(attempt)
-    return Attempt(Argument(statement, verdict, theorem), wording.lines(theorem)) if theorem else Attempt()
+    return Attempt(Argument(statement, verdict, theorem), wording.lines(theorem, statement)) if theorem else Attempt()
 
 
 def prove(claim: Claim, statement: Statement, thorough: bool) -> Attempt:
@@ -65,4 +65,4 @@ def contradict(statement: Statement) -> Attempt:
 
 def disprove(statement: Statement, values: Sequence[Mapping[str, Term]]) -> Attempt:
     argument = refutation(statement, values)
-    return Attempt(argument, wording.lines(argument.theorem)) if argument else Attempt()
+    return Attempt(argument, wording.lines(argument.theorem, statement)) if argument else Attempt()

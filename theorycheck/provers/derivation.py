@@ -27,6 +27,7 @@ from theorycheck.provers.context import PLAIN, QUICK, SIDE, THOROUGH, Budget, Co
 from theorycheck.provers.goals import solve
 from theorycheck.provers.script import Line, commas, read_script
 from theorycheck.provers.tactics import follows, pushed, witness
+from theorycheck.provers.weakening import weakened
 
 LINE_BUDGET = 5000
 
@@ -83,6 +84,7 @@ class _Walk:
         for line in lines:
             shown = line.body if line.move == "have" else f"{line.move} {line.body}".strip()
             self.lines.append({"depth": frame.depth, "text": shown, "reason": line.reason, "label": line.label})
+            self.lines[-1] |= {"move": line.move, "by": line.references and [list(r) for r in line.references]}
             try:
                 frame.ctx.budget.left = LINE_BUDGET
                 if line.move == "done":
@@ -109,6 +111,8 @@ class _Walk:
             cited = self.cited(frame, line) if line and line.references is not None else frame.latest
             for theorem in cited:
                 ctx.add(theorem)
+            for theorem in weakened(ctx, goal, cited):
+                ctx.add(theorem, background=True)
             ctx.settle()
             for effort in (SIDE, PLAIN, QUICK, THOROUGH)[normal(goal).size > 12 :]:
                 if found := ctx.conclude(goal, effort):
@@ -146,7 +150,9 @@ class _Walk:
         if attempt.argument is None or attempt.argument.verdict != "proved":
             raise Stuck(f"{name}: {attempt.stuck or 'not proved'}")
         theorem, statement = attempt.argument.theorem, claim.statement
-        self.lines[-1].setdefault("lemmas", {})[name] = {"show": claim.show, "lines": attempt.lines}
+        told: dict[str, Any] = {key: list(getattr(claim, key) or ()) for key in ("let", "define", "assume")}
+        told |= {"show": claim.show, "as": claim.as_, "title": claim.title, "lines": attempt.lines}
+        self.lines[-1].setdefault("lemmas", {})[name] = told
         variables = [*(v.term for v in statement.variables), *(r.sequence for r in statement.recursions)]
         values = [given.get(v.data) or frame.scope.find(v.data) for v in variables]
         changed = [(v, x) for v, x in zip(variables, values, strict=True) if x != v]

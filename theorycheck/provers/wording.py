@@ -1,4 +1,7 @@
-"""A proof that the provers found, in lines that a reader can redo. They are read off the checked steps."""
+"""A proof that the provers found, in lines that a reader can redo. They are read off the checked steps.
+
+A line's `text` is a formula. Its `reason` has formulas between backticks. An identity also has what it `gives`.
+"""
 
 from __future__ import annotations
 
@@ -6,78 +9,190 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from typing import Any
 
-from theorycheck.kernel import facts
+from theorycheck.kernel import facts, meaning
 from theorycheck.kernel import polynomial as P
 from theorycheck.kernel.arithmetic import Summand, scalar_relation
 from theorycheck.kernel.certificate import derivation
 from theorycheck.kernel.ring import normal, poly, tightened
 from theorycheck.kernel.theorem import Theorem
 from theorycheck.language import terms as T
+from theorycheck.language.claim import Statement
 from theorycheck.language.terms import Term
+from theorycheck.language.types import RELATIONS
 from theorycheck.provers.limits import notes
 from theorycheck.provers.tactics import pushed
+from theorycheck.provers.tidying import balanced, product, readable, tidy
+
+SIGN, LONG_IDENTITY = 6, 70  # the sizes of a mere sign, such as x + 1 > 0, and of an identity too long to read
+Line = dict[str, Any]
 
 
-def readable(p: P.Poly) -> Term:
-    """A polynomial as people write one: positive terms first, and denominators under a line."""
-    total = None
-    for m, c in sorted(p.items(), key=lambda item: (item[1] < 0, str(P.monomial_term(item[0])))):
-        below = [(P.ATOMS[key].args[1], e) for key, e in m if P.ATOMS[key].op == "div"]
-        above = tuple(item for item in m if P.ATOMS[item[0]].op != "div")
-        size = P.fraction(abs(c))
-        term = P.to_term({above: P.rational(size.numerator)})
-        for divisor, e in [(T.num(size.denominator), 1)] * (size.denominator != 1) + below:
-            term = term / (readable(poly(divisor)) if e == 1 else readable(poly(divisor)) ** e)
-        total = (term if c > 0 else -term) if total is None else total + term if c > 0 else total - term
-    return T.ZERO if total is None else total
+def _is_square(relation: Term) -> bool:
+    a = relation.args[0]
+    return relation.op == "ge" and relation.args[1] == T.ZERO and a.op == "dot" and a.args[0] == a.args[1]
 
 
-def _summand(summand: Summand, read: Sequence[tuple[P.Poly, str]]) -> Term:
-    weight, numbers, multiplier = summand
-    q = readable(poly(multiplier))
-    factors = [weight, q if q == T.ONE or any(read[k][1] == "eq" for k in numbers) else q**2]
-    factors += [readable(read[k][0]) ** 2 if read[k][1] == "ne" else readable(read[k][0]) for k in numbers]
-    return reduce(Term.__mul__, [f for f in factors if f != T.ONE] or [T.ONE])
+def _slack(relation: Term) -> Term:
+    """What the relation says is not negative, or is 0, in its own terms."""
+    a, b = relation.args[::-1] if relation.op in ("le", "lt") else relation.args
+    difference = a if b == T.ZERO else -b if a == T.ZERO else a - b
+    return difference**2 if relation.op == "ne" else difference
 
 
-def _combination(relations: Sequence[Term], summands: Sequence[Summand]) -> tuple[str, str] | None:
-    """The identity, unless it merely compares two bounds."""
-    read = [found for found in map(scalar_relation, relations) if found]
-    read += [tightened(*found) for found in read]
-    products = [s for s in summands if len(s[1]) != 1 or poly(s[2]).keys() != {()}]
-    if (
-        len(summands) <= 2
-        and all(len(poly(s[2])) == 1 and len(s[1]) <= 1 for s in products)
-        and max(len(p) for p, _ in read) <= 2
-    ):
-        return None
-    # The first strict relation goes to the left, where it is most often the slack of the goal.
-    strict = [s for s in summands if len(s[1]) == 1 and read[s[1][0]][1] == "gt" and poly(s[2]) == P.UNIT][:1]
-    left = readable(P.scale(read[strict[0][1][0]][0], -P.rational(strict[0][0].data))) if strict else T.ZERO
-    terms = [_summand(s, read) for s in summands if s not in strict]
-    right = " + ".join(f"({t})" if t.op in ("add", "sub", "neg") else str(t) for t in terms)
-    given = " and ".join(str(pushed(relation)) for relation in relations)
-    return f"{left} == {right or 0}", f"so it cannot be that {given}"
+def _listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
-def _lines(step: Theorem) -> Iterator[tuple[str, str]]:
-    conclusion = step.formula.args[1] if step.formula.op == "implies" else step.formula
-    if step.rule == "cite" and normal(step.formula) != T.TRUE:
-        name, terms = step.arguments
-        yield f"{name}({', '.join(map(str, terms))})", facts.table()[name].words
-    elif step.rule == "arith" and (line := _combination(*step.arguments)):
-        yield line
-    elif step.rule in ("deriv", "gradient"):
-        derivative, value = conclusion.args[1].args
-        yield f"{derivative} == {readable(poly(value)) if value.type.scalar else normal(value)}", "by the chain rule"
-    elif step.rule == "ball":
-        yield str(step.formula), "by ball arithmetic"
-    elif step.rule == "oracle":
-        yield str(step.formula), "by z3"
+def _asserted(formula: Term) -> Iterator[Term]:
+    for part in T.conjuncts(formula):
+        yield from _asserted(part.args[1]) if part.op == "implies" else [normal(part)]
 
 
-def lines(theorem: Theorem) -> list[dict[str, Any]]:
+class _Telling:
+    def __init__(self, statement: Statement) -> None:
+        named = [t for t in statement.scope.names.values() if t.op == "named" and t.type.linear]
+        self.names = {normal(value): t for t in named if (value := meaning.value(t)).args}
+        symmetric = [v.term for v in statement.variables if v.kind == "symmetric"]
+        self.names |= {normal(T.make("symmetric_part", a)): a for a in symmetric}
+        self.declared = set(statement.scope.names)
+        self.known = {normal(c) for p in statement.premises for c in T.conjuncts(meaning.value(p))}
+        self.denied = {normal(T.negation(c)) for c in T.conjuncts(meaning.value(statement.conclusion))}
+        self.typed = {s for t in (*statement.premises, statement.conclusion) for s in T.subterms(meaning.value(t))}
+        self.lines: dict[str, Line] = {}
+
+    def relation(self, r: Term) -> Term:
+        r = pushed(r)
+        return r if r.args[0] in self.typed or r.op not in RELATIONS else balanced(r)
+
+    def text(self, t: Term) -> str:
+        return str(tidy(t, self.names))
+
+    def say(self, formula: Term, reason: str, mentioned: Sequence[Term] = (), **more: str) -> None:
+        local = {v for t in (formula, *mentioned) for v in t.free if v.data not in self.declared}
+        if not any("#" in v.data for v in local):  # those belong to the provers' own general lemmas
+            line: Line = {"depth": 0, "text": self.text(formula), "reason": reason, **more}
+            names = {"names": sorted(f"{v.data}: {v.type}" for v in local)} if local else {}
+            self.lines.setdefault(line["text"], line | names)
+
+    def fact(self, step: Theorem) -> None:
+        if step.rule == "cite" and normal(step.formula) != T.TRUE:
+            formula = step.formula
+            if formula.op == "implies":  # conditions that plainly hold, and regularity, would bury the fact
+                conditions = [c for c in T.conjuncts(formula.args[0]) if normal(c) not in self.known]
+                gained = [c for c in T.conjuncts(formula.args[1]) if c.op not in ("differentiable", "continuous")]
+                formula = T.implies(T.conj(*conditions), T.conj(*gained))
+            self.known.update(_asserted(step.formula))
+            name = step.arguments[0]  # that ‖v‖² ≥ 0 is said where it is used
+            if name != "norm" and formula != T.TRUE and not name.startswith("symmetric_part"):
+                self.say(formula, facts.table()[name].words)
+        elif step.rule in ("deriv", "gradient"):
+            derivative, value = (step.formula.args[1] if step.formula.op == "implies" else step.formula).args[1].args
+            value = readable(poly(value)) if value.type.scalar else normal(value)
+            self.say(T.eq(derivative, value), "differentiate, by the chain rule")
+        elif step.rule in ("ball", "oracle"):
+            self.known.update(_asserted(step.formula))
+            by_z3 = "polynomial arithmetic, decided by z3"
+            self.say(step.formula, "evaluate, with rigorous error bounds" if step.rule == "ball" else by_z3)
+
+    def unknown(self, relations: Sequence[Term]) -> list[Term]:
+        """The relations that nothing so far has given, with the likeliest to be the denied goal last."""
+        found = [r for r in relations if normal(r) not in self.known and not _is_square(r)]
+        return sorted(found, key=lambda r: (normal(r) in self.denied, r.size > SIGN, r.op == "not", r.size))
+
+    def combination(self, relations: Sequence[Term], summands: Sequence[Summand]) -> None:
+        """The kernel refutes a denied goal. The reader gets the goal itself, as a sum of what is known."""
+        *supposed, denied = self.unknown(relations) or [T.TRUE]
+        goal, shown = (
+            self.relation(T.negation(denied)) if denied != T.TRUE else T.FALSE,
+            [*map(self.relation, relations)],
+        )
+        if not supposed:
+            self.known.add(normal(T.negation(denied)))
+        read = [found for found in map(scalar_relation, relations) if found]
+        signs = all(len(p) <= 1 or (len(p) == 2 and () in p) for p, _ in read) and max(r.size for r in shown) <= SIGN
+        if signs and denied != T.TRUE and normal(denied) not in self.denied:
+            return
+        rounded = [tightened(*found) for found in read]
+        shown += [T.ge(readable(p), 0) if (p, kind) != read[k] else shown[k] for k, (p, kind) in enumerate(rounded)]
+        scale, weights = self.weights(shown, summands, relations.index(denied) if denied != T.TRUE else -1)
+        claim = T.implies(T.conj(*map(self.relation, supposed)), goal)
+        if not scale or not weights or goal.op not in ("le", "lt", "ge", "gt"):
+            given = [f"`{self.text(self.relation(r))}`" for r in relations if r != denied and r not in supposed]
+            if denied == T.TRUE:
+                terms = [product([weight, _slack(relation)]) for relation, weight in weights.items()]
+                reason = f"by {_listed(given)} this sum is positive, yet it expands to 0: a contradiction"
+                self.say(T.eq(reduce(Term.__add__, terms), 0), reason, relations)
+            else:
+                self.say(claim, f"the opposite would contradict {_listed(given)}" if given else "arithmetic", relations)
+            return
+        terms = [product([weight, _slack(relation)]) for relation, weight in weights.items()]
+        left, right = product([readable(scale), _slack(goal)]), reduce(Term.__add__, terms)
+        reason = self.reason(weights, right, readable(scale))
+        identity = tidy(T.eq(left, right), self.names)
+        plain = identity.args[0] == identity.args[1] or (len(terms) == 1 and not self.squares(weights))
+        if plain or identity.size > LONG_IDENTITY:
+            self.say(claim, reason, relations)
+        else:
+            self.say(T.eq(left, right), reason, relations, gives=self.text(claim))
+
+    def weights(self, shown: list[Term], summands: Sequence[Summand], goal: int) -> tuple[P.Poly, dict[Term, Term]]:
+        """The factor of the denied goal, and that of each other relation. A product counts for its longest factor."""
+        parts = []
+        for weight, numbers, multiplier in summands:
+            q, linear = readable(poly(multiplier)), any(shown[k].op == "eq" for k in numbers)
+            signs = not linear and goal not in numbers and all(shown[k].size <= SIGN for k in numbers)
+            if not numbers or (signs and q.op in ("add", "sub")):
+                factor = product([weight, *(_slack(shown[k]) for k in numbers)])
+                parts.append((-2, T.ge(q**2 if q != T.ONE else q, 0), poly(factor)))
+                continue
+            main, *others = sorted(numbers, key=lambda k: (k != goal, shown[k].op != "eq", -shown[k].size))
+            factors = [weight, q if linear else q**2, *(_slack(shown[k]) for k in others)]
+            parts.append((-1 if goal in others else main, shown[main], poly(product(factors))))
+        if goal >= 0 and any(k == -1 for k, _, _ in parts):
+            return {}, {}
+        scale = P.add(*(p for k, _, p in parts if k == goal))
+        unit = 1 / abs(next(iter(scale.values()))) if len(scale) == 1 else P.rational(1)
+        weights: dict[Term, P.Poly] = {}
+        for k, relation, p in parts:
+            if k != goal:
+                weights[relation] = P.add(weights.get(relation, {}), P.scale(p, unit))
+        return P.scale(scale, unit), {relation: readable(p) for relation, p in weights.items()}
+
+    @staticmethod
+    def squares(weights: dict[Term, Term]) -> bool:
+        return all(_is_square(r) or (r.args[1] == T.ZERO and r.args[0].args[1:] == (T.num(2),)) for r in weights)
+
+    def reason(self, weights: dict[Term, Term], total: Term, scale: Term) -> str:
+        if self.squares(weights):
+            times = "" if scale == T.ONE else f", times `{self.text(scale)}`,"
+            return f"the difference{times} is `{self.text(total)}`, and a square is never negative"
+        given = [f"`{self.text(relation)}`" for relation in weights if relation.free]
+        factors = [f"`{self.text(weight)}`" for relation, weight in weights.items() if relation.free]
+        divided = "" if scale == T.ONE else f", and divide by `{self.text(scale)}`"
+        if len(given) < 2:
+            plain = factors in ([], ["`1`"])
+            return f"{'rearrange' if plain else 'multiply'} {given[0] if given else 'the terms'}" + (
+                divided if plain else f" by {factors[0]}{divided}"
+            )
+        return f"add {_listed(given)}" + f" with weights {_listed(factors)}" * (set(factors) != {"`1`"}) + divided
+
+
+def lines(theorem: Theorem, statement: Statement) -> list[Line]:
     """A limit or a rate has words of its own. Any other proof is told by its facts and its identities."""
-    found = dict(line for step in derivation(theorem) for line in _lines(step)) if not notes.lines(theorem) else {}
-    told = [{"depth": 0, "text": text, "reason": reason} for text, reason in found.items()]
-    return notes.lines(theorem) or told or [{"depth": 0, "text": "expand both sides", "reason": ""}]
+    if noted := notes.lines(theorem):
+        return noted
+    try:
+        return _told(_Telling(statement), derivation(theorem))
+    except P.TooLarge:
+        return []
+
+
+def _told(telling: _Telling, steps: Sequence[Theorem]) -> list[Line]:
+    for step in steps:
+        telling.fact(step)
+    waiting = [step.arguments for step in steps if step.rule == "arith"]
+    while waiting:  # each is told once what it needs is known, and the goal last
+        unknown = [telling.unknown(relations) for relations, _ in waiting]
+        ranks = [(any(normal(r) in telling.denied for r in found), len(found)) for found in unknown]
+        telling.combination(*waiting.pop(ranks.index(min(ranks))))
+    return list(telling.lines.values()) or [{"depth": 0, "text": "expand both sides", "reason": ""}]
