@@ -13,10 +13,10 @@ FORMULA = Claim(
     assume=[LABELS, *SADDLE, "1 <= j <= n", "support: alpha[j] > 0"],
     uses=[SLACKNESS],
     proof="""
-    use slackness
-    have tight: m(w, b, j) == 1 by slackness(j), support
-    have y[j]^2 == 1 by labels(j)
-    done by above, tight
+    use slackness  # complementary slackness
+    have tight: m(w, b, j) == 1 by slackness(j), support  # a product is 0 and `alpha[j]` is not
+    have y[j]^2 == 1 by labels(j)  # a label is 1 or −1
+    done by above, tight  # multiply the tight constraint by `y[j]`, and solve for `b`
     """,
 )
 
@@ -27,15 +27,15 @@ SUPPORT = Claim(
     assume=["plus: exists i in 1..n, y[i] == 1", "minus: exists i in 1..n, y[i] == -1", *SADDLE],
     uses=[SLACKNESS, STATIONARY],
     proof="""
-    use slackness
-    use stationary
-    obtain p: integer with first: 1 <= p <= n and y[p] == 1 by plus
-    obtain q: integer with second: 1 <= q <= n and y[q] == -1 by minus
-    have apart: dot(w, x[p] - x[q]) >= 2 by first, second, slackness(p), slackness(q)
-    assume forall i in 1..n, alpha[i] <= 0
-    have forall i in 1..n, alpha[i] == 0 by above, signs
-    have dot(combination, x[p] - x[q]) == 0
-    done by above, apart, stationary
+    use slackness  # a saddle point meets every constraint
+    use stationary  # the weights are a combination of the points
+    obtain p: integer with first: 1 <= p <= n and y[p] == 1 by plus  # a point of one class
+    obtain q: integer with second: 1 <= q <= n and y[q] == -1 by minus  # a point of the other
+    have apart: dot(w, x[p] - x[q]) >= 2 by first, second, slackness(p), slackness(q)  # add their constraints
+    assume forall i in 1..n, alpha[i] <= 0  # aim for a contradiction
+    have forall i in 1..n, alpha[i] == 0 by above, signs  # no multiplier is negative
+    have dot(combination, x[p] - x[q]) == 0  # every term of the combination is then 0
+    done by above, apart, stationary  # `w` is that combination, and 0 is not at least 2
     """,
 )
 
@@ -44,7 +44,7 @@ FINDING = Finding(
     "The quiz: any support vector gives b*",
     uses=["svm-dual"],
     parts=[
-        Finding("svm-bias.formula", "b* = y_j − w*·x_j wherever α_j > 0", FORMULA, checker=AtOptimum()),
-        Finding("svm-bias.support", "with two classes, some α_j is positive", SUPPORT, checker=AtOptimum()),
+        Finding("svm-bias.formula", "b* = yⱼ − w*·xⱼ wherever αⱼ > 0", FORMULA, checker=AtOptimum()),
+        Finding("svm-bias.support", "with two classes, some αⱼ is positive", SUPPORT, checker=AtOptimum()),
     ],
 )

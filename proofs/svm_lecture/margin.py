@@ -11,12 +11,12 @@ BOUND = Claim(
     define=[MARGIN],
     assume=[LABELS, FEASIBLE, "boundary: dot(w, z) + b == 0"],
     proof="""
-    have far: forall i in 1..n, norm(w)*norm(x[i] - z) >= 1
-        have y[i]*dot(w, x[i] - z) >= 1 by feasible(i), boundary
-        have dot(w, x[i] - z) >= 1 or dot(w, x[i] - z) <= -1 by above, labels(i)
-        done by above, cauchy_schwarz(w, x[i] - z)
-    have norm(w) > 0 by far(1)
-    done by far
+    have far: forall i in 1..n, norm(w)*norm(x[i] - z) >= 1  # multiply the claim by `norm(w)`
+        have y[i]*dot(w, x[i] - z) >= 1 by feasible(i), boundary  # on the boundary `b == -dot(w, z)`
+        have dot(w, x[i] - z) >= 1 or dot(w, x[i] - z) <= -1 by above, labels(i)  # a label is only a sign
+        done by above, cauchy_schwarz(w, x[i] - z)  # an inner product is at most the product of the lengths
+    have norm(w) > 0 by far(1)  # a product that is at least 1 has no zero factor
+    done by far  # divide by `norm(w)`
     """,
 )
 
@@ -26,15 +26,15 @@ ATTAINED = Claim(
     define=[MARGIN, "foot = x[j] - y[j]*w/dot(w, w)"],
     assume=[LABELS, "norm(w) > 0", "1 <= j <= n", "tight: m(w, b, j) == 1"],
     proof="""
-    have sign: y[j]^2 == 1 by labels(j)
-    have y[j]*m(w, b, j) == y[j] by tight
-    have score: dot(w, x[j]) + b == y[j] by above, sign
-    have dot(w, w) > 0 by norm(w)
-    have dot(w, foot) == dot(w, x[j]) - y[j] by above, reciprocal(dot(w, w))
-    have on: dot(w, foot) + b == 0 by above, score
-    have norm(x[j] - foot)^2 == 1/norm(w)^2 by sign
-    have norm(x[j] - foot) == 1/norm(w)
-    done by above, on
+    have sign: y[j]^2 == 1 by labels(j)  # a label is 1 or −1
+    have y[j]*m(w, b, j) == y[j] by tight  # multiply the tight constraint by the label
+    have score: dot(w, x[j]) + b == y[j] by above, sign  # the two labels on the left cancel
+    have dot(w, w) > 0 by norm(w)  # `w` is not 0, so we may divide by this
+    have dot(w, foot) == dot(w, x[j]) - y[j] by above, reciprocal(dot(w, w))  # put in the foot
+    have on: dot(w, foot) + b == 0 by above, score  # so the foot lies on the boundary
+    have norm(x[j] - foot)^2 == 1/norm(w)^2 by sign  # the step to the foot is `y[j]*w/dot(w, w)`
+    have norm(x[j] - foot) == 1/norm(w)  # take square roots of two lengths
+    done by above, on  # the foot is on the boundary, and that near
     """,
 )
 

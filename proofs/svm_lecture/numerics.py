@@ -44,6 +44,11 @@ def _shown(value: Any) -> Any:
     return [_shown(member) for member in value] if isinstance(value, (list, tuple)) else str(value)
 
 
+def _dullness(point: dict[str, Any]) -> tuple[bool, int]:
+    """The instance is worked in lessons, so it should be short, and in the plane with a slanted boundary."""
+    return len(point["w"]) != 2 or "0" in point["w"], len(str(point))
+
+
 @dataclass(frozen=True)
 class AtOptimum:
     """For claims whose premises hold at every optimum, so that only the conclusion is tried."""
@@ -69,5 +74,5 @@ class AtOptimum:
             cases=len(cases),
             slack=min((value for value, _ in cases), default=None),
             violations=[str(point) for value, point in cases if value < 0][:3],
-            instance=min(shown, key=lambda point: len(str(point)), default=None),
+            instance=min(shown, key=_dullness, default=None),
         )

@@ -27,15 +27,15 @@ STATIONARY = Claim(
     assume=[_LOWEST],
     uses=[COINCIDE],
     proof="""
-    have balanced: sum(alpha[i]*y[i], i, 1, n) == 0 by lowest(w, b + 1, xi), lowest(w, b - 1, xi)
-    have norm(w - combination)^2 <= 0 by lowest(combination, b, xi)
-    use coincide with v = combination
+    have balanced: sum(alpha[i]*y[i], i, 1, n) == 0 by lowest(w, b + 1, xi), lowest(w, b - 1, xi)  # else `b` could move
+    have norm(w - combination)^2 <= 0 by lowest(combination, b, xi)  # else moving `w` there would lower `L`
+    use coincide with v = combination  # points at distance 0 are equal
     have weights: w == combination
-    have total: sum(rest(i)^2, i, 1, n) <= 0 by lowest(w, b, fn(i: integer, xi[i] - rest(i)))
-    have squares: forall i in 1..n, rest(i)^2 >= 0
-    have forall j in 1..n, rest(j) == 0
+    have total: sum(rest(i)^2, i, 1, n) <= 0 by lowest(w, b, fn(i: integer, xi[i] - rest(i)))  # step downhill in `xi`
+    have squares: forall i in 1..n, rest(i)^2 >= 0  # a square is never negative
+    have forall j in 1..n, rest(j) == 0  # squares whose sum is at most 0 are all 0
         have rest(j)^2 <= 0 by total, squares, sum_member(fn(i: integer, rest(i)^2), 1, n, j)
-    done by above, balanced, weights
+    done by above, balanced, weights  # all three conditions hold
     """,
 )
 
@@ -45,8 +45,8 @@ PROGRAM = Claim(
     define=_DEFINE,
     assume=[BALANCED, "spent: forall i in 1..n, rest(i) == 0"],
     proof="""
-    have sum(rest(i)*xi[i], i, 1, n) == 0 by spent
-    done by above, balanced
+    have sum(rest(i)*xi[i], i, 1, n) == 0 by spent  # this collects every term of `L` that has a slack in it
+    done by above, balanced  # the term in `b` drops out too, and the rest expands to `D`
     """,
 )
 
@@ -57,10 +57,10 @@ BOX = Claim(
     let=["n: integer", "alpha: real[n]", "C: real"],
     proof=f"""
     fix i
-    have only: ({_MULTIPLIERS}) => 0 <= alpha[i] <= C
-    have 0 <= alpha[i] <= C => {_MULTIPLIERS}
-        take C - alpha[i]
-    done by above, only
+    have only: ({_MULTIPLIERS}) => 0 <= alpha[i] <= C  # `C - alpha[i]` is `e`, which is not negative
+    have 0 <= alpha[i] <= C => {_MULTIPLIERS}  # the converse
+        take C - alpha[i]  # the multiplier of the slack takes what is left of `C`
+    done by above, only  # both directions hold
     """,
 )
 
@@ -75,10 +75,10 @@ WEAK = Claim(
         BALANCED,
     ],
     proof="""
-    have forall i in 1..n, alpha[i]*(1 - m(w, b, i)) <= C*xi[i]
-        done by feasible(i), signs(i), capped(i)
-    have sum(alpha[i]*(1 - m(w, b, i)), i, 1, n) <= C*sum(xi[i], i, 1, n)
-    done by above, balanced, norm(w - combination)
+    have forall i in 1..n, alpha[i]*(1 - m(w, b, i)) <= C*xi[i]  # compare point by point
+        done by feasible(i), signs(i), capped(i)  # `1 - m(w, b, i) <= xi[i]`, and `0 <= alpha[i] <= C`
+    have sum(alpha[i]*(1 - m(w, b, i)), i, 1, n) <= C*sum(xi[i], i, 1, n)  # add over the points
+    done by above, balanced, norm(w - combination)  # complete the square in `w`, and drop the square
     """,
 )
 

@@ -7,7 +7,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from theorycheck.cli import checks
+from theorycheck.cli import checks, documents
 from theorycheck.cli.flow import flow
 from theorycheck.errors import InputError
 from theorycheck.runner import casebook
@@ -44,6 +44,8 @@ app.command()(checks.search)
 app.command()(checks.verify)
 app.command("list")(checks.listing)
 app.command("all")(checks.everything)
+app.command()(documents.report)
+app.command(context_settings={"ignore_unknown_options": True})(documents.explain)
 app.command()(flow)
 
 

@@ -84,7 +84,7 @@ class _Walk:
         for line in lines:
             shown = line.body if line.move == "have" else f"{line.move} {line.body}".strip()
             self.lines.append({"depth": frame.depth, "text": shown, "reason": line.reason, "label": line.label})
-            self.lines[-1] |= {"move": line.move, "by": line.references and [list(r) for r in line.references]}
+            self.lines[-1] |= {"move": line.move, "by": [list(r) for r in line.references or ()]}
             try:
                 frame.ctx.budget.left = LINE_BUDGET
                 if line.move == "done":
@@ -366,6 +366,8 @@ def follow(claim: Claim, statement: Statement) -> Attempt:
     try:
         if statement.recursions and not refuting:
             _leave_conclusion(frame, statement)
+        elif statement.recursions:
+            _enter_recursions(frame, statement)
         theorem = follows(formula, walk.block(frame, lines, None))
     except Stuck as stuck:
         return Attempt(None, walk.lines, str(stuck))
@@ -380,6 +382,19 @@ def _leave_conclusion(frame: _Frame, statement: Statement) -> None:
     if steps is not None:
         frame.ctx.on_closing(lambda theorem: follows(whole, steps, theorem))
         frame.goal = meaning.holds(statement.conclusion)
+
+
+def _enter_recursions(frame: _Frame, statement: Statement) -> None:
+    """A refutation that gives every name a value goes on under the recursions, which it cites by their names."""
+    whole, (*plain, body) = frame.goal, T.conjuncts(frame.goal)
+    if body.op != "forall" or (proofs := frame.ctx.prove_all(plain, SIDE)) is None:
+        return
+    frame.ctx.on_closing(lambda theorem: follows(whole, theorem, *proofs))
+    for recursion in statement.recursions:
+        body = body.args[0](frame.ctx.fix(recursion.sequence))
+    equations, frame.goal = body.args
+    frame.ctx.assume(equations)
+    frame.labels |= {recursion.sequence.data: [logic.assume(equations)] for recursion in statement.recursions}
 
 
 def _with_values(scope: Scope, statement: Statement, values: Mapping[str, Term]) -> Scope:

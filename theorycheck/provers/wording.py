@@ -24,6 +24,7 @@ from theorycheck.provers.tactics import pushed
 from theorycheck.provers.tidying import balanced, product, readable, tidy
 
 SIGN, LONG_IDENTITY = 6, 70  # the sizes of a mere sign, such as x + 1 > 0, and of an identity too long to read
+_REGULAR = ("differentiable", "continuous")
 Line = dict[str, Any]
 
 
@@ -41,6 +42,15 @@ def _slack(relation: Term) -> Term:
 
 def _listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
+def _is_regularity(formula: Term) -> bool:
+    return any(s.op in _REGULAR for s in T.subterms(formula))
+
+
+def _is_idle(relation: Term) -> bool:
+    """Such as ‖v‖² = v·v, which a reader takes for granted."""
+    return relation.op == "eq" and normal(tidy(relation, {})) == T.TRUE
 
 
 def _asserted(formula: Term) -> Iterator[Term]:
@@ -74,17 +84,28 @@ class _Telling:
             names = {"names": sorted(f"{v.data}: {v.type}" for v in local)} if local else {}
             self.lines.setdefault(line["text"], line | names)
 
-    def fact(self, step: Theorem) -> None:
+    def gained(self, formula: Term) -> Iterator[Term]:
+        """What a fact says here. Conditions that plainly hold, and remarks on regularity, would only bury it."""
+        for part in T.conjuncts(formula):
+            if part.op in ("implies", "iff"):
+                conditions = [c for c in T.conjuncts(part.args[0]) if normal(c) not in self.known]
+                conditions = [c for c in conditions if not _is_regularity(c)]
+                if not conditions:
+                    yield from self.gained(part.args[1])
+                elif part.op == "iff" or (rest := T.conj(*self.gained(part.args[1]))) != T.TRUE:
+                    yield part if part.op == "iff" else T.implies(T.conj(*conditions), rest)
+            elif part.op not in _REGULAR:
+                yield part
+
+    def fact(self, step: Theorem, used: set[Term]) -> None:
         if step.rule == "cite" and normal(step.formula) != T.TRUE:
-            formula = step.formula
-            if formula.op == "implies":  # conditions that plainly hold, and regularity, would bury the fact
-                conditions = [c for c in T.conjuncts(formula.args[0]) if normal(c) not in self.known]
-                gained = [c for c in T.conjuncts(formula.args[1]) if c.op not in ("differentiable", "continuous")]
-                formula = T.implies(T.conj(*conditions), T.conj(*gained))
-            self.known.update(_asserted(step.formula))
+            parts = list(self.gained(step.formula))
+            self.known.update(_asserted(T.conj(*parts)))
+            formula = T.conj(*([part for part in parts if used.intersection(_asserted(part))] or parts))
             name = step.arguments[0]  # that ‖v‖² ≥ 0 is said where it is used
-            if name != "norm" and formula != T.TRUE and not name.startswith("symmetric_part"):
-                self.say(formula, facts.table()[name].words)
+            if name not in ("norm", "symmetric") and formula != T.TRUE:
+                regular = step.formula.op in ("implies", "iff") and _is_regularity(step.formula.args[0])
+                self.say(formula, facts.table()[name].words + ", for a function that is regular enough" * regular)
         elif step.rule in ("deriv", "gradient"):
             derivative, value = (step.formula.args[1] if step.formula.op == "implies" else step.formula).args[1].args
             value = readable(poly(value)) if value.type.scalar else normal(value)
@@ -121,7 +142,7 @@ class _Telling:
             if denied == T.TRUE:
                 terms = [product([weight, _slack(relation)]) for relation, weight in weights.items()]
                 reason = f"by {_listed(given)} this sum is positive, yet it expands to 0: a contradiction"
-                self.say(T.eq(reduce(Term.__add__, terms), 0), reason, relations)
+                self.say(T.eq(reduce(Term.__add__, terms or [T.ZERO]), 0), reason, relations)
             else:
                 self.say(claim, f"the opposite would contradict {_listed(given)}" if given else "arithmetic", relations)
             return
@@ -154,7 +175,7 @@ class _Telling:
         unit = 1 / abs(next(iter(scale.values()))) if len(scale) == 1 else P.rational(1)
         weights: dict[Term, P.Poly] = {}
         for k, relation, p in parts:
-            if k != goal:
+            if k != goal and not _is_idle(relation):
                 weights[relation] = P.add(weights.get(relation, {}), P.scale(p, unit))
         return P.scale(scale, unit), {relation: readable(p) for relation, p in weights.items()}
 
@@ -168,7 +189,10 @@ class _Telling:
             return f"the difference{times} is `{self.text(total)}`, and a square is never negative"
         given = [f"`{self.text(relation)}`" for relation in weights if relation.free]
         factors = [f"`{self.text(weight)}`" for relation, weight in weights.items() if relation.free]
-        divided = "" if scale == T.ONE else f", and divide by `{self.text(scale)}`"
+        verb, by = (
+            ("multiply", scale.args[1]) if scale.args[:1] == (T.ONE,) and scale.op == "div" else ("divide", scale)
+        )
+        divided = "" if scale == T.ONE else f", and {verb} by `{self.text(by)}`"
         if len(given) < 2:
             plain = factors in ([], ["`1`"])
             return f"{'rearrange' if plain else 'multiply'} {given[0] if given else 'the terms'}" + (
@@ -188,9 +212,10 @@ def lines(theorem: Theorem, statement: Statement) -> list[Line]:
 
 
 def _told(telling: _Telling, steps: Sequence[Theorem]) -> list[Line]:
-    for step in steps:
-        telling.fact(step)
     waiting = [step.arguments for step in steps if step.rule == "arith"]
+    used = {normal(relation) for relations, _ in waiting for relation in relations}
+    for step in steps:
+        telling.fact(step, used)
     while waiting:  # each is told once what it needs is known, and the goal last
         unknown = [telling.unknown(relations) for relations, _ in waiting]
         ranks = [(any(normal(r) in telling.denied for r in found), len(found)) for found in unknown]

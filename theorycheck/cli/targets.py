@@ -1,0 +1,103 @@
+"""What `report` and `explain` are asked about: bundled ids, claim files, saved results or a statement."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import typer
+
+from theorycheck.errors import InputError
+from theorycheck.language.claim import Claim
+from theorycheck.render import terminal
+from theorycheck.render.content.reports import Source
+from theorycheck.runner import casebook, saved
+from theorycheck.runner.files import load
+from theorycheck.runner.result import Result, walk
+from theorycheck.runner.run import Settings, run
+
+
+@dataclass
+class _Group:
+    title: str
+    book: casebook.Casebook | None = None
+    items: list[Any] = field(default_factory=list)  # claims and findings, or results that were saved
+    commands: list[list[str]] = field(default_factory=list)
+
+
+def _restored(path: str) -> list[Result]:
+    results = saved.restore(path)
+    if faults := [fault for result in results for fault in saved.verify(result)]:
+        raise InputError(terminal.plain(f"{path} fails `theorycheck verify`, so it is not rendered: {faults[0]}"))
+    return results
+
+
+def _groups(targets: Sequence[str], setting: dict[str, Any]) -> list[_Group]:
+    books, groups = casebook.casebooks(), dict[object, _Group]()
+
+    def add(key: object, group: _Group, item: Any, *command: str) -> None:
+        group = groups.setdefault(key, group)
+        group.items.append(item)
+        group.commands.append(["theorycheck", *command])
+
+    every = [id for book in books for id in book.results]
+    for target in dict.fromkeys(t for given in targets or ["all"] for t in (every if given == "all" else [given])):
+        suffix, name = os.path.splitext(target)[1].lower(), os.path.basename(target)
+        if book := next((book for book in books if target in book.results), None):
+            add(book.name, _Group(book.title, book), book.finding(target), target)
+        elif suffix == ".json":
+            for result in _restored(target):
+                book = next((book for book in books if book.results.get(result.id, [None])[0] == result.title), None)
+                add((target, book and book.name), _Group(book.title if book else name, book), result, "verify", target)
+        elif suffix in (".toml", ".py", ".tex") or os.path.isfile(target):
+            for item in load(target):
+                add(target, _Group(name), item, "check", target)
+        elif re.fullmatch(r"[\w./\\-]+", target):
+            casebook.find(target)  # which raises, with the nearest id
+        else:
+            given = {key: value for key, value in setting.items() if value}
+            options = [
+                (f"--{key.rstrip('_')}", v)
+                for key, value in given.items()
+                for v in ([value] if key == "as_" else value)
+            ]
+            claim = Claim(target, **{"let": (), **given}).with_real_names()
+            add("", _Group(""), claim, "claim", target, *(word for option in options for word in option))
+    if any(setting.values()) and "" not in groups:
+        raise InputError("--let, --assume, --define and --as belong to a statement, not to an id or a file")
+    return list(groups.values())
+
+
+def gather(targets: Sequence[str], settings: Settings, only: str | None = None, **setting: Any) -> list[Source]:
+    """Check what has not been checked. An interrupted or inconsistent run ends here, with nothing written."""
+    groups = _groups(targets, setting)
+    for group in groups if only else ():
+        kept = [pair for pair in zip(group.items, group.commands, strict=True) if pair[0].id == only]
+        group.items, group.commands = [item for item, _ in kept], [command for _, command in kept]
+    if not any(group.items for group in groups):
+        raise InputError(f"no claim has the id {only!r}" if only else "there are no results to render")
+    with terminal.progress() as progress:
+        waiting = [item for group in groups for item in group.items if not isinstance(item, Result)]
+        results, interrupted = run(waiting, settings, progress) if waiting else ([], False)
+    conflicts = [member for result in results for member in walk(result) if member.conflict]
+    for member in conflicts:
+        print(terminal.plain(f"INTERNAL ERROR in {member.id}: {member.conflict}. Please report it."), file=sys.stderr)
+    if conflicts or interrupted:
+        raise typer.Exit(4 if conflicts else 130)
+    options = ["--seed", str(settings.seed)] + ["--digits", str(settings.digits)] * (settings.digits != Settings.digits)
+    options += [] if settings.timeout is None else ["--timeout", f"{settings.timeout:g}"]
+    sources, checked = [], iter(results)
+    for group in (group for group in groups if group.items):
+        is_saved = isinstance(group.items[0], Result)
+        found = group.items if is_saved else [next(checked) for _ in group.items]
+        commands = [shlex.join(command + options * (not is_saved)) for command in group.commands]
+        whole = group.book is not None and {result.id for result in found} >= set(group.book.results)
+        sources.append(
+            Source(group.title, found, commands, group.book.equations if whole and group.book else 0, is_saved)
+        )
+    return sources

@@ -1,0 +1,1 @@
+"""What reports, lessons and worksheets say, as pages of `render.document`."""

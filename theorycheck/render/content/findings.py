@@ -1,0 +1,191 @@
+"""One result as a referee reports it: statement, printed proof, failure, repair, trust, evidence and command."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from theorycheck.kernel import facts
+from theorycheck.render.content.derivations import Derivation
+from theorycheck.render.content.failures import failure
+from theorycheck.render.content.lessons import heading, own_verdict
+from theorycheck.render.content.library import Library
+from theorycheck.render.content.statements import Notation, Subject, math, point, stated, subject_of
+from theorycheck.render.document import (
+    Badge,
+    Block,
+    Code,
+    Display,
+    Fields,
+    Figure,
+    Fold,
+    Link,
+    Paragraph,
+    Proof,
+    Section,
+    Table,
+    Text,
+    counted,
+)
+from theorycheck.runner.overview import FAILED
+from theorycheck.runner.result import Result, walk
+
+LONG_SETTING, FEW_FACTS = 7, 6
+_GROUPS = {
+    "parts": "What it asserts",
+    "steps": "The printed proof, step by step",
+    "repairs": "What is true instead",
+    "readings": "Other readings and special cases",
+}
+
+
+def first_broken(result: Result) -> Result | None:
+    """The first step that fails, or else the first part."""
+    steps = (step for part in walk(result, ("parts",)) for step in part.steps)
+    return next((member for member in (*steps, *result.parts) if member.verdict in FAILED), None)
+
+
+def label(member: Result) -> str:
+    """How the source would refer to it."""
+    if member.equation is not None:
+        return f"Eq. ({member.equation})"
+    if member.footnote is not None:
+        return f"Footnote {member.footnote}"
+    return "" if member.link is None else f"Link {member.link}"
+
+
+def caption(member: Result) -> str:
+    return ": ".join(filter(None, (label(member), member.title))) or member.id
+
+
+def _tally(cases: int, slack: float | None) -> str:
+    return counted(cases, "case") + ("" if slack is None else f", smallest slack {slack:.3g}")
+
+
+def _evidence(evidence: Mapping[str, Any], shown: bool) -> Iterator[Block]:
+    lines: list[Text] = [[str(text)] for text in (*evidence["violations"][:3], *evidence["notes"])]
+    if evidence["cases"]:
+        failed = counted(len(evidence["violations"]), "violation") if evidence["violations"] else "no violation"
+        lines.insert(0, [f"{_tally(evidence['cases'], evidence['slack'])}, {failed}"])
+    if lines:
+        yield Fields([("Numerics", lines)])
+    detail: list[Block] = [Figure(plot) for plot in evidence.get("plots", ())]
+    if rows := [[[str(cell)] for cell in row] for row in evidence["rows"]]:
+        detail.append(Table([str(name) for name in evidence["columns"]], rows))
+    yield from detail if shown or not detail else [Fold("The numeric evidence", detail)]
+
+
+class Findings:
+    """The blocks about one result. On `paper` a setting is given once, and derivations are left out."""
+
+    def __init__(self, result: Result, paper: Notation | None = None) -> None:
+        self.result, self.paper, self.library = result, paper, Library()
+        self.anchors = {id(member): self.library.anchors.new(member.id) for member in walk(result)}
+        self.broken = first_broken(result)
+
+    def link(self, member: Result, page: str = "") -> Link:
+        return Link(caption(member), f"{page}#{self.anchors[id(member)]}")
+
+    def blocks(self) -> list[Block]:
+        result = self.result
+        blocks = [*self.own(result, None, True), *self.members(result, None)]
+        if trusted := self.trusts():
+            blocks.append(Section("What the proofs trust", "trusts--", trusted))
+        lemmas: list[Block] = []
+        for title, anchor, lemma in self.library.lemmas():
+            derivation = Derivation(lemma.about, lemma.lines, anchor, self.library.cite)
+            proof = Proof([step.move for step in derivation.steps])
+            lemmas.append(Fold(title, [Section("", anchor, [*stated(lemma.about, None, derivation.terms), proof])]))
+        return [*blocks, *[Section("Lemmas in the checked proofs", "lemmas--", lemmas)] * bool(lemmas)]
+
+    def statement(self, result: Result, about: Subject, also: Sequence[Any]) -> list[Block]:
+        conclusion = Display([math(about.statement.conclusion)])
+        if result.link is not None:
+            return [conclusion]
+        if self.paper:
+            return stated(about, self.paper)
+        setting, premises = Notation().setting(about, also), len(about.statement.premises)
+        lines = sum(len(lines) for block in setting if isinstance(block, Fields) for _, lines in block.rows)
+        if lines > LONG_SETTING:
+            return [conclusion, Fold(f"Under {counted(premises, 'assumption')}: the notation and all of them", setting)]
+        return [*setting, conclusion]
+
+    def own(self, result: Result, parent: Subject | None, shown: bool) -> Iterator[Block]:
+        about, derivation = subject_of(result, parent), None
+        if about and result.derivation and not self.paper:
+            anchor = self.anchors[id(result)]
+            derivation = Derivation(about, result.derivation, anchor, self.library.cite, None, own_verdict(result))
+        if about:
+            yield from self.statement(result, about, derivation.terms if derivation else ())
+        if result.note:
+            yield Paragraph([result.note])
+        if about and not any(step.link for step in result.steps):
+            yield from failure(result, about)
+        rows: list[tuple[str, list[Text]]] = [
+            ("Why", [[result.reason]] * bool(result.reason and result.verdict != "proved")),
+            ("Searched", [[_tally(result.cases, result.slack)]] * bool(result.cases)),
+            ("Instance", self.instance(result, about) if shown or not result.evidence else []),
+            *_provenance(result),
+        ]
+        if kept := [row for row in rows if row[1]]:
+            yield Fields(kept)
+        if derivation:
+            words = {"proved": "proof", "vacuous": "contradiction"}.get(own_verdict(result), "argument")
+            moves = [step.move for step in derivation.steps]
+            yield Fold(f"The checked {words}, in {counted(len(moves), 'line')}", [Proof(moves)])
+        if result.evidence:
+            yield from _evidence(result.evidence, shown or result.verdict in FAILED)
+
+    def instance(self, result: Result, about: Subject | None) -> list[Text]:
+        if result.verdict != "proved" or about is None or not about.statement.premises or result.link is not None:
+            return []
+        values = (result.instance or {}).get("values") or (result.evidence or {}).get("instance")
+        if not values:
+            return [] if result.instance else [["None that meets the assumptions was found."]]
+        return [["The assumptions hold at ", *point(values)]]
+
+    def members(self, result: Result, parent: Subject | None) -> Iterator[Block]:
+        about, top = subject_of(result, parent), result is self.result
+        for group, title in _GROUPS.items():
+            members: list[Result] = getattr(result, group)
+            cards = [self.card(member, about, group, top) for member in members]
+            if group == "steps" and members and members[0].link is not None:
+                title = "The chain, link by link"
+            if cards and top:
+                yield Section(title, f"{group}--", [*(self.outline() if group == "steps" else ()), *cards])
+            elif cards:
+                yield Paragraph([f"{title}:"], "quiet")
+                yield from cards
+
+    def card(self, member: Result, parent: Subject | None, group: str, top: bool) -> Section:
+        blocks = [*self.own(member, parent, top and group in ("parts", "repairs")), *self.members(member, parent)]
+        flag = "the first step that breaks" if member is self.broken and group == "steps" else ""
+        title = caption(member) if label(member) else heading(member)
+        return Section(title, self.anchors[id(member)], blocks, member.verdict, flag, member.id)
+
+    def trusts(self) -> list[Block]:
+        names = sorted({name for member in walk(self.result) for name in member.trusts})
+        if not any(member.certificate for member in walk(self.result)):
+            return []
+        cited = [facts.table()[name] for name in names if name in facts.table()]
+        words = "The kernel's rules" + (
+            f" and {counted(len(cited), 'textbook fact')}." if cited else ", and no cited fact."
+        )
+        if "oracle" in names:
+            words += (
+                " Some polynomial arithmetic was decided by z3, which leaves no certificate and is rerun by verify."
+            )
+        table = Table(["Fact", "Source"], [[[fact.words], [fact.source]] for fact in cited], (3, 2))
+        listing: list[Block] = [table if len(cited) <= FEW_FACTS else Fold("The facts and their sources", [table])]
+        return [Paragraph([words]), *listing * bool(cited)]
+
+    def outline(self) -> list[Block]:
+        """The printed proof at a glance."""
+        rows: list[list[Text]] = [[[self.link(step)], [Badge(step.verdict)]] for step in self.result.steps]
+        return [Table(["Step", "Verdict"], rows, (4, 1))] if len(rows) > 3 and not self.paper else []
+
+
+def _provenance(result: Result) -> list[tuple[str, list[Text]]]:
+    """Where a LaTeX file states it, and what its reader had to guess."""
+    location, inferred = getattr(result, "location", ""), getattr(result, "inferred", ())
+    return [("Source", [[Code(location)]] * bool(location)), ("Inferred", [[str(line)] for line in inferred])]

@@ -1,0 +1,153 @@
+"""A result explained to a learner: its statement, a worked instance, and one move to a line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from theorycheck.render.content.derivations import Derivation, Line
+from theorycheck.render.content.failures import failure
+from theorycheck.render.content.library import Library
+from theorycheck.render.content.numbers import Numbers, instance
+from theorycheck.render.content.statements import Notation, Subject, stated, subject_of
+from theorycheck.render.document import Block, Figure, Move, Page, Paragraph, Proof, Section, Strong
+from theorycheck.runner.overview import FAILED
+from theorycheck.runner.result import Result, walk
+
+_OPENINGS = {
+    "refuted": "The statement is false.",
+    "undefined": "At a point that the assumptions allow, the statement has no meaning.",
+    "vacuous": "The assumptions contradict each other, so the statement is about nothing.",
+    "supported": "There is no derivation to show: no proof was found, and no counterexample either.",
+    "unknown": "There is no derivation to show: the statement was neither proved nor refuted.",
+}
+SAVED = "The verdicts of this saved file were rechecked. Its titles, proofs in words and numerics are as saved."
+Setter = Callable[[Derivation], Sequence[Move]]
+
+
+def named(result: Result) -> str:
+    """A suggested repair is titled with formulas in plain text, which its typeset statement says better."""
+    if result.id.endswith(".repair") and re.match("with .* for |assuming ", result.title):
+        return "with one more assumption" if result.title[0] == "a" else "with one term changed"
+    return result.title or (f"Link {result.link} of the chain" if result.link else result.id)
+
+
+def heading(result: Result) -> str:
+    title = named(result)
+    first = title.partition(" ")[0]
+    return title[0].upper() + title[1:] if result.title and first.isascii() and _is_word(first) else title
+
+
+def _is_word(word: str) -> bool:
+    """A title may begin with a variable, which must keep its case."""
+    return word.isalpha() and (len(word) > 1 or word == "a") and word not in ("exp", "log", "max", "min")
+
+
+class Lesson:
+    """`setter` may change the moves of each derivation, as a worksheet does. It then has no numbers beside them."""
+
+    def __init__(self, result: Result, setter: Setter | None = None) -> None:
+        self.result, self.setter = result, setter
+        self.library, self.notation = Library(), Notation()
+        self.derivations: list[Derivation] = []
+        self.anchors = {id(member): self.library.anchors.new(member.id) for member in walk(result)}
+        seen = ((member.evidence or {}).get("instance") for member in walk(result, ("parts",)))
+        self.hints = next(filter(None, seen), None)
+        self.worked: dict[str, object] = {}
+        for k, part in enumerate(result.parts, 1):
+            if part.verdict == "proved" and (about := subject_of(part)):
+                self.library.place(about, f"Part {k}", self.anchors[id(part)])
+
+    def blocks(self) -> list[Block]:
+        blocks = list(self.told(self.result, None))
+        lemmas = []
+        for title, anchor, lemma in self.library.lemmas():
+            numbers = self.fitting(lemma.about, lemma.numbers)
+            lemmas.append(Section(title, anchor, list(self.proof(lemma.about, lemma.lines, anchor, numbers))))
+        return [*blocks, *[Section("The lemmas that this rests on", "lemmas--", lemmas)] * bool(lemmas)]
+
+    def fitting(self, about: Subject, numbers: Numbers | None) -> Numbers | None:
+        """A lemma is worked with the numbers of the line that cites it, if that has any."""
+        if self.setter:
+            return None
+        return numbers if numbers and numbers.known else instance(about.statement, None, self.hints)
+
+    def numbers(self, result: Result, about: Subject) -> Numbers | None:
+        if self.setter:
+            return None
+        return instance(about.statement, result, self.hints)
+
+    def told(self, result: Result, parent: Subject | None) -> Iterator[Block]:
+        about, anchor = subject_of(result, parent), self.anchors[id(result)]
+        links = [step for step in result.steps if step.link is not None]
+        if about and links:
+            yield from stated(about, self.notation)
+        elif about and own_verdict(result) == "proved":
+            yield from self.proof(about, result.derivation, anchor, self.numbers(result, about))
+        elif about:
+            yield from self.unproved(result, about, anchor)
+        elif not result.parts:
+            yield Paragraph(["It has no formal statement, so there is no derivation to show."])
+        if result.note:
+            yield Paragraph([result.note], "quiet")
+        if not self.setter:
+            yield from map(Figure, (result.evidence or {}).get("plots", ())[:1])
+            yield from self.printed(result, about)
+        groups = [("Part {}: ", result.parts), ("", links), ("What is true instead: ", result.repairs)]
+        for prefix, members in groups:
+            for k, member in enumerate(members, 1):
+                title = prefix.format(k) + named(member) if prefix else heading(member)
+                yield Section(title, self.anchors[id(member)], list(self.told(member, about)), member.verdict)
+
+    def printed(self, result: Result, about: Subject | None) -> Iterator[Block]:
+        broken = next((step for step in result.steps if step.link is None and step.verdict in FAILED), None)
+        if broken and (own := subject_of(broken, about)):
+            place = f"equation ({broken.equation})" if broken.equation is not None else broken.id
+            words = Paragraph([f"The printed proof breaks at {place}: {broken.title}. {broken.note}".strip()])
+            blocks = [words, *stated(own), *failure(broken, own)]
+            yield Section("Why not the printed proof?", self.anchors[id(broken)], blocks, broken.verdict)
+
+    def unproved(self, result: Result, about: Subject, anchor: str) -> Iterator[Block]:
+        if result.derivation:
+            yield from self.proof(about, result.derivation, anchor, None, result, own_verdict(result))
+            return
+        yield from stated(about, self.notation)
+        yield from self.opening(result, about, result.verdict)
+
+    def opening(self, result: Result, about: Subject, verdict: str) -> Iterator[Block]:
+        if verdict != "proved" and (result.certificate or result.witness is not None or not result.parts):
+            why = f" Here: {result.reason}." * bool(result.reason and verdict != "vacuous")
+            yield Paragraph([Strong(_OPENINGS[verdict]), why])
+            yield from failure(result, about, teaching=True)
+
+    def proof(
+        self,
+        about: Subject,
+        lines: Sequence[Line],
+        anchor: str,
+        numbers: Numbers | None,
+        result: Result | None = None,
+        verdict: str = "proved",
+    ) -> Iterator[Block]:
+        derivation = Derivation(about, lines, anchor, self.library.cite, numbers, verdict)
+        self.derivations.append(derivation)
+        yield from stated(about, self.notation, derivation.terms)
+        if result is not None:
+            yield from self.opening(result, about, verdict)
+        moves = self.setter(derivation) if self.setter else [step.move for step in derivation.steps]
+        if numbers and any(move.numbers for move in moves) and (shown := numbers.described()):
+            values = numbers.values(about.statement.variables)
+            same = all(self.worked.get(name) == value for name, value in values.items())
+            self.worked = self.worked if same else values
+            yield Paragraph([Strong("Worked with "), *(["the same numbers"] if same else shown), "."])
+        yield Proof(moves, unfolds=not self.setter)
+
+
+def own_verdict(result: Result) -> str:
+    """The verdict of a result's own claim, which its parts may have lowered."""
+    return str((result.certificate or {}).get("verdict", result.verdict))
+
+
+def lesson(result: Result, saved: bool = False) -> Page:
+    caveat = [Paragraph([SAVED], "quiet")] * saved
+    return Page(heading(result), [*Lesson(result).blocks(), *caveat], result.verdict)

@@ -1,0 +1,240 @@
+"""A worked instance: formulas with numbers put in, by the kernel's own evaluation. It proves nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from random import Random
+from typing import Any, TypeVar
+
+from flint import fmpq
+
+from theorycheck.kernel.balls import Unsure, precision
+from theorycheck.kernel.evaluation import Closure, Exhausted, Point
+from theorycheck.kernel.reals import Undefined, enclosure
+from theorycheck.kernel.theorem import Rejected
+from theorycheck.kernel.witness import Witness, at_a_point, locate
+from theorycheck.language import terms as T
+from theorycheck.language.claim import Statement
+from theorycheck.language.scope import Variable
+from theorycheck.language.terms import Term, make
+from theorycheck.language.types import BOOL, INTEGER, MATRIX, REAL, RELATIONS, VECTOR, Type
+from theorycheck.render.content.statements import definitions, math, point
+from theorycheck.render.document import Math, Text, listed
+from theorycheck.render.typeset import boxes
+from theorycheck.render.typeset.layout import extent, layout
+from theorycheck.runner.result import Result
+
+BITS, DIGITS, FEW, TRIES = 128, 4, 6, 150
+_ARITHMETIC = ("add", "sub", "mul", "div", "neg", "pow")
+_SAMPLES = [fmpq(2), fmpq(1), fmpq(3), fmpq(1, 2), fmpq(-1), fmpq(0), fmpq(10)]
+_Value = TypeVar("_Value")
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """Values for some names. Whatever needs another name, or has no value, gives None."""
+
+    known: Mapping[Term, Any]
+    dimension: int
+    statement: Statement
+
+    def _attempt(self, compute: Callable[[Point], _Value]) -> _Value | None:
+        at = Point(self.dimension, self.known, self.statement.recursions)
+        try:
+            with precision(BITS):
+                return compute(at)
+        except (Unsure, Undefined, Exhausted, KeyError, RecursionError):
+            return None
+
+    def value(self, t: Term) -> Any:
+        return self._attempt(lambda at: at.value(T.unfold(t)))
+
+    def holds(self, t: Term) -> bool | None:
+        return self._attempt(lambda at: at.truth(T.unfold(t)))
+
+    def given(self, variable: Term, value: Any) -> Numbers:
+        rest = {name: known for name, known in self.known.items() if name != variable}
+        return replace(self, known=rest if value is None else {**rest, variable: value})
+
+    def choices(self, variable: Term, condition: Term) -> Iterator[Numbers]:
+        """Small values of a quantified name."""
+        values: list[Any] = {
+            INTEGER: [fmpq(k) for k in (*range(1, 13), 0)],
+            REAL: _SAMPLES,
+            VECTOR: [tuple(fmpq(2 - k) for k in range(self.dimension))],
+        }.get(variable.type, [])
+        return (there for value in values if (there := self.given(variable, value)).holds(condition))
+
+    def number(self, t: Term, digits: int = DIGITS) -> Term | None:
+        found = self.value(t) if t.type.linear else None
+        return None if found is None else self._attempt(lambda _: literal(found, digits))
+
+    def assigned(self, t: Term) -> list[Text]:
+        return [] if (found := self.number(t)) is None else [[math(T.eq(t, found))]]
+
+    def worked(self, t: Term, wanted: bool = True, brief: bool = False) -> list[Text]:
+        """The formula in numbers, a line for each part. Nothing, unless its truth here is as `wanted`."""
+        if t.type != BOOL or self.holds(t) == (not wanted):
+            return []
+        if t.op in RELATIONS:
+            return self._relation(t, wanted, brief)
+        if t.op in ("and", "chain", "or", "iff"):
+            parts = T.conjuncts(t) if t.op in ("and", "chain") else t.args
+            telling = [part for part in parts if not (wanted and _is_index_bound(part))] or parts
+            return [line for part in telling for line in self.worked(part, wanted, brief)]
+        if t.op in ("implies", "named"):
+            return self.worked(t.args[-1], wanted, brief) if t.op == "named" or self.holds(t.args[0]) else []
+        if t.op not in ("forall", "exists"):
+            return []
+        variable, guard, _, body = extent(t)
+        every = variable.type == INTEGER and t.op == "forall" and not brief
+        lines: list[Text] = []
+        for there in self.choices(variable, T.conj(guard, body) if t.op == "exists" else guard):
+            if found := there.worked(body, wanted, brief or every):
+                lines.append([*there.assigned(variable)[0], ": ", *listed(found, ", ")])
+            if len(lines) >= (FEW if every else 1):
+                break
+        return lines
+
+    def _relation(self, t: Term, wanted: bool, brief: bool) -> list[Text]:
+        for digits in (DIGITS, 8, 16):  # enough to tell unequal sides apart
+            left, right = (self.number(side, digits) for side in t.args)
+            if left is None or right is None:
+                return []
+            if left != right or self.holds(T.ne(*t.args)) is not True:
+                break
+        assert left is not None and right is not None
+        plain = make(t.op, left, right)
+        if not t.free and plain == t:
+            return []
+        full = T.rebuild(t, [self._put_in(side, digits) or side for side in t.args])
+        steps = [full] * (not brief and full != plain and not full.free and full.size <= 24)
+        shown = boxes.joined(map(layout, [*steps, plain]), boxes.text(", that is "))
+        if steps and t.op == "eq" and left == right:
+            shown = layout(full) + (() if left in full.args else (boxes.relation("="), *layout(left)))
+        return [[Math(shown), *[", which is false"] * (not wanted)]]
+
+    def _put_in(self, t: Term, digits: int) -> Term | None:
+        """The outer arithmetic is kept, so that a reader can redo it."""
+        if t.op in _ARITHMETIC and all(a.type.scalar for a in t.args):
+            parts = [self._put_in(a, digits) for a in t.args]
+            if any(part is None for part in parts):
+                return None
+            # The square of a rounded root would hide an exact number.
+            if not (t.op == "pow" and t.args[0].op != "num" and "." in str(parts[0])):
+                return T.rebuild(t, filter(None, parts))
+        return t if t.op == "num" else self.number(t, digits)
+
+    def values(self, variables: Sequence[Variable]) -> dict[str, Any]:
+        """In the shape of a witness."""
+        found = {v.name: self._attempt(lambda _, v=v: self._written(v)) for v in variables}  # type: ignore[misc]
+        return {name: text for name, text in found.items() if text is not None}
+
+    def _written(self, variable: Variable) -> Any:
+        found = self.known[variable.term]
+        if variable.length is not None:
+            size = self.value(variable.length)
+            return size and [_text(found(fmpq(k))) for k in range(1, int(size) + 1)]
+        if isinstance(found, Closure):
+            return None if found.bound else str(Term("lambda", (found.body,), variable.term.type))
+        return None if variable.term.type.domain else _text(found)
+
+    def described(self) -> Text:
+        """The declared names, and then the defined ones."""
+        given = point(self.values(self.statement.variables))
+        derived = [line for named in definitions(self.statement) for line in self.assigned(named)]
+        return [*given, *([", so that ", *listed(derived)] if derived and given else ())]
+
+
+def _is_index_bound(t: Term) -> bool:
+    return t.op == "le" and all(side.type == INTEGER and not side.args for side in t.args)
+
+
+def _text(x: Any) -> Any:
+    return [_text(entry) for entry in x] if isinstance(x, tuple) else str(literal(x))
+
+
+def literal(x: Any, digits: int = DIGITS) -> Term:
+    """Exact if that is short, and else rounded."""
+    if isinstance(x, tuple):
+        return make("list", *(literal(entry, digits) for entry in x))
+    if isinstance(x, fmpq) and (x.height_bits() <= 10 or (x.q == 1 and x.height_bits() <= 30)):
+        return T.num(Fraction(int(x.p), int(x.q)))
+    ball = enclosure(x).ball
+    spelling = "0" if ball.contains(0) and ball.rad() < 1e-25 else ball.mid().str(digits, radius=False)
+    if not ball.is_finite() or len(spelling.partition("e")[2]) > 4:
+        raise Unsure
+    return T.num(Fraction(spelling), spelling)
+
+
+def located(statement: Statement, values: Mapping[str, Any], dimension: int | None = None) -> Numbers:
+    """Those of the values that fit their names. The dimension and the lengths are read off the lists if missing."""
+    values, variables = dict(values), at_a_point(statement)[0]
+    for v in variables:
+        if isinstance(given := values.get(v.name), list) and given:
+            if v.length is not None and v.length.op == "var":
+                values.setdefault(v.length.data, str(len(given)))
+            vector = given[0] if v.length is not None else given
+            dimension = dimension or (len(vector) if isinstance(vector, list) else None)
+    known: dict[Term, Any] = {}
+    lengths = [v for v in variables if v.term.type == INTEGER and v.name in values]
+    for v in (v for v in variables if v.name in values):
+        some = tuple(dict.fromkeys([*lengths, v]))
+        part = replace(statement, variables=some, recursions=(), conclusion=T.TRUE)
+        try:
+            with precision(BITS):
+                at = locate(part, Witness({u.name: values[u.name] for u in some}, dimension or 1))
+            known[v.term] = at.known[v.term]
+        except (Rejected, Unsure, Exhausted):
+            continue
+    return Numbers(known, dimension or 1, statement)
+
+
+def _drawn(variable: Variable, random: Random, positive: bool) -> Any:
+    def draw(type: Type) -> Any:
+        if type in (VECTOR, MATRIX):
+            return [draw(REAL if type == VECTOR else VECTOR) for _ in range(2)]
+        pool = ["1", "2", "3", *["-1", "-2", "0"] * (not positive), *["1/2", "1/4"] * (variable.kind == "real")]
+        return random.choice(pool)
+
+    type = variable.term.type
+    if variable.kind == "function":
+        return random.choice(["fn(z: vector, dot(z, z)/2)", "fn(z: vector, z[1]^2/2 + z[2]^2/4)"])
+    if variable.kind == "symmetric":
+        (a, b), (_, c) = draw(MATRIX)
+        return [[a, b], [b, c]]
+    if variable.length is not None and type.codomain:
+        return [draw(type.codomain) for _ in range(min(int(T.rational(variable.length) or 3), 12))]
+    return None if type.domain else draw(type)
+
+
+def _small(statement: Statement, hints: Mapping[str, Any]) -> Numbers | None:
+    """Small numbers that meet the assumptions, as varied as a few draws give. The hints are kept where they can be."""
+    random, variables = Random(0), statement.variables
+    lengths = {v.length for v in variables}
+    data = {v.name: hints[v.name] for v in variables if v.name in hints and (v.length or v.term in lengths)}
+    allowed = []
+    for k in range(TRIES):
+        values = {v.name: "3" if v.term in lengths else _drawn(v, random, k % 2 == 0) for v in variables}
+        values |= {name: x for name, x in (hints if k < 10 else data if k < 50 else {}).items() if name in values}
+        there = located(statement, values)
+        if len(there.known) == len(values) and all(map(there.holds, statement.premises)):
+            allowed.append((len(set(map(str, values.values()))), -k, there))
+        if len(allowed) == 6 or (allowed and hints):
+            break
+    return max(allowed)[2] if allowed else None
+
+
+def instance(
+    statement: Statement, result: Result | None = None, hints: Mapping[str, Any] | None = None
+) -> Numbers | None:
+    """What the numeric checker saw, or else small numbers: the point that a search found is mostly zeros."""
+    seen, found = ((result.evidence or {}).get("instance"), result.instance) if result else (None, None)
+    if seen and (there := located(statement, seen)).known and False not in map(there.holds, statement.premises):
+        return there
+    free = any(v.term.type.domain and v.length is None and v.kind != "function" for v in statement.variables)
+    if statement.variables and not free and (small := _small(statement, hints or {})):
+        return small
+    return located(statement, found["values"], found["dimension"]) if found and found["values"] else None

@@ -1,0 +1,194 @@
+"""A claim's setting and conclusion, typeset from the statement that the kernel was given."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import groupby
+from typing import Any
+
+from theorycheck.errors import InputError
+from theorycheck.language import terms as T
+from theorycheck.language.claim import Claim, Statement
+from theorycheck.language.elaborate import Undeclared, read
+from theorycheck.language.printer import bound_variable
+from theorycheck.language.scope import Scope, Variable
+from theorycheck.language.terms import Term
+from theorycheck.language.types import INTEGER, MATRIX, IllTyped
+from theorycheck.render.document import Block, Code, Display, Fields, Inline, Math, Text, listed
+from theorycheck.render.typeset import boxes
+from theorycheck.render.typeset.layout import indexed, layout, member
+from theorycheck.render.typeset.names import symbol
+from theorycheck.runner.result import Result
+
+_A = T.var("A", MATRIX)
+_SYMMETRIC_PART = T.lam(_A, T.make("symmetric_part", _A))
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A statement, with the label of each premise."""
+
+    statement: Statement
+    labels: Sequence[str]
+
+    @property
+    def key(self) -> object:
+        return self.statement.variables, self.statement.premises, self.statement.conclusion
+
+
+def subject(written: Mapping[str, Any]) -> Subject:
+    return _subject(json.dumps([written.get(key) for key in ("show", "let", "define", "assume", "as")]))
+
+
+@lru_cache(maxsize=512)
+def _subject(key: str) -> Subject:
+    show, let, define, assume, as_ = json.loads(key)
+    claim = Claim(show, let=let or None, define=define or (), assume=assume or (), as_=as_)
+    return Subject(claim.statement, claim.labels)
+
+
+def subject_of(result: Result, parent: Subject | None = None) -> Subject | None:
+    """A link of a chain takes its statement from the claim above it."""
+    if result.claim is not None:
+        return subject(result.claim)
+    if parent is not None and result.link is not None:
+        return replace(parent, statement=parent.statement.links[result.link - 1])
+    return None
+
+
+def math(t: Term) -> Math:
+    return Math(layout(t))
+
+
+def parsed(source: str, scope: Scope) -> Term | None:
+    """Text that a prover wrote, in which an undeclared name is a real of its own."""
+    scope = Scope({"symmetric_part": _SYMMETRIC_PART, **scope.names}, scope.ranges, internal=True)
+    for _ in range(8):
+        try:
+            return read(source, scope)
+        except Undeclared as error:
+            scope = scope.bind(error.name, T.var(error.name))
+        except (InputError, IllTyped):
+            break
+    return None
+
+
+def formula(source: str, scope: Scope) -> Inline:
+    found = parsed(source, scope)
+    return Code(source) if found is None else math(found)
+
+
+def value(given: Any) -> Text:
+    """A value of a witness or an instance."""
+    if isinstance(given, Mapping) and "points" in given:
+        points: list[Text] = [
+            ["value ", *value(p["value"]), " and gradient ", *value(p["gradient"]), " at ", *value(p["x"])]
+            for p in given["points"]
+        ]
+        return ["a function with curvature in ", *value(given["curvature"]), ", with ", *listed(points, "; ")]
+    return [Math(row) if (row := value_row(given)) else Code(str(given))]
+
+
+def value_row(given: Any) -> boxes.Row:
+    if isinstance(given, list):
+        rows = [value_row(entry) for entry in given[:12]]
+        more = [(boxes.Atom("mark", "…"),), (boxes.text(f"{len(given)} in all"),)] * (len(given) > 12)
+        body = boxes.joined(rows + more, boxes.COMMA)
+        if not all(rows) or boxes.width(body) < boxes.LONG:
+            return (boxes.Fence("[", body, "]"),) * all(rows)
+        return (boxes.Atom("mark", "["), *body, boxes.Atom("mark", "]"))  # so that it can span lines
+    with suppress(InputError, IllTyped):
+        return layout(read(str(given), Scope()))
+    return (boxes.Atom("word", given),) if isinstance(given, str) and re.fullmatch("[a-z]+", given) else ()
+
+
+def point(values: Mapping[str, Any], dimension: int | None = None) -> Text:
+    shown: list[Text] = []
+    for name, given in {**({"d": str(dimension)} if dimension else {}), **values}.items():
+        head, bracket, rest = name.partition("(")
+        left = (symbol(head), *[boxes.Fence("(", value_row(rest[:-1]), ")")] * bool(bracket))
+        row = () if isinstance(given, Mapping) else value_row(given)
+        sign = boxes.Atom("comma", ":") if str(given).startswith("fn(") else boxes.relation("=")
+        shown.append([Math((*left, sign, *row))] if row else [Math(left), " is ", *value(given)])
+    return listed(shown, ", ")
+
+
+def _declared(variables: Sequence[Variable]) -> Iterator[Text]:
+    for _, alike in groupby(variables, key=lambda v: v.kind):
+        first, *_ = group = list(alike)
+        type = first.term.type
+        if first.length is not None and type.codomain:
+            for v in group:
+                ends = [(indexed(layout(v.term), layout(end)),) for end in (T.ONE, first.length)]
+                names = boxes.joined((ends[0], (boxes.Atom("mark", "…"),), ends[1]), boxes.COMMA)
+                yield [Math(member(names, type.codomain))]
+        elif type.domain == INTEGER:
+            yield from ([Math(member(layout(v.term), type))] for v in group)
+        else:
+            adjective = {"function": "differentiable ", "symmetric": "symmetric "}.get(first.kind, "")
+            yield [adjective, Math(member(boxes.joined((layout(v.term) for v in group), boxes.COMMA), type))]
+
+
+def definition(named: Term) -> Math:
+    head, body = named, named.args[0]
+    while body.op == "lambda":
+        variable, body = bound_variable(body, head)
+        head = T.make("apply", head, variable)
+    return Math((*layout(head), boxes.relation("="), *layout(body)))
+
+
+def _recursions(statement: Statement) -> Iterator[Math]:
+    for r in statement.recursions:
+        k, rule = bound_variable(r.rule)
+        members = [(T.num(r.start + j), first) for j, first in enumerate(r.initial)]
+        for index, body in [*members, (k, rule)]:
+            reach = (boxes.text(" for "), *layout(T.ge(k, r.first_step))) if index == k else ()
+            yield Math((*layout(T.make("apply", r.sequence, index)), boxes.relation("="), *layout(body), *reach))
+
+
+def definitions(statement: Statement, also: Sequence[Term] = ()) -> list[Term]:
+    """Those that are in use."""
+    rules = [t for r in statement.recursions for t in (*r.initial, r.rule)]
+    used = {s for t in (*statement.premises, statement.conclusion, *rules, *also) for s in T.subterms(t)}
+    return [t for t in statement.scope.names.values() if t.op == "named" and t in used]
+
+
+class Notation:
+    """What a page has introduced so far, so that a later statement need not repeat it."""
+
+    def __init__(self) -> None:
+        self.meanings: dict[object, object] = {}
+
+    def is_new(self, name: object, meaning: object) -> bool:
+        new = self.meanings.get(name) != meaning
+        self.meanings[name] = meaning
+        return new
+
+    def setting(self, about: Subject, also: Sequence[Term] = ()) -> list[Block]:
+        statement = about.statement
+        variables = [v for v in statement.variables if self.is_new(v.name, v)]
+        named = definitions(statement, also)
+        defined = [definition(t) for t in named if self.is_new(t.data, t)]
+        assumed: list[Text] = []
+        again: list[Text] = []
+        for label, premise in zip(about.labels, statement.premises, strict=True):
+            if label and not self.is_new(("label", label), premise):
+                again.append([f"({label})"])
+            else:
+                assumed.append([f"({label}) " * bool(label), math(premise)])
+        old = len(variables) < len(statement.variables) or len(defined) < len(named)
+        rows: list[tuple[str, Sequence[Text]]] = [
+            ("Let", [[*listed([*_declared(variables)]), ", with the other names as above" * old]] * bool(variables)),
+            ("Define", [[line] for line in (*defined, *_recursions(statement))]),
+            ("Assume", [[*listed(again), " as above"]] * bool(again) + assumed),
+        ]
+        return [Fields(kept)] if (kept := [row for row in rows if row[1]]) else []
+
+
+def stated(about: Subject, notation: Notation | None = None, also: Sequence[Term] = ()) -> list[Block]:
+    return [*(notation or Notation()).setting(about, also), Display([math(about.statement.conclusion)])]

@@ -1,0 +1,1 @@
+"""A page as HTML, LaTeX, Markdown or terminal text."""

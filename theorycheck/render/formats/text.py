@@ -1,0 +1,78 @@
+"""A page as plain Unicode, for a terminal."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from theorycheck.render import document as D
+from theorycheck.render.terminal import plain
+from theorycheck.render.typeset.boxes import pieces
+from theorycheck.render.typeset.unicode import unicode
+
+_GLUE = "\u00a0"  # keeps a short formula on one line
+
+
+def _glued(piece: str) -> str:
+    return re.sub(r"(?<=\S) (?=\S)", _GLUE, piece) if len(piece) < 50 else piece
+
+
+def _inline(part: D.Inline) -> str:
+    match part:
+        case D.Math():
+            whole = unicode(part.row)
+            return "".join(map(_glued, [whole] if len(whole) < 24 else map(unicode, pieces(part.row)))).strip()
+        case D.Badge():
+            return f"{D.MARKS[part.verdict]} {part.verdict}"
+        case D.Blank():
+            return "_" * 16
+    return part if isinstance(part, str) else part.text
+
+
+class _Writer:
+    def __init__(self, width: int) -> None:
+        self.width = width
+
+    def wrapped(self, parts: D.Text, lead: str = "", hang: int = 0) -> str:
+        words = plain("".join(map(_inline, parts)))
+        rest = " " * (len(lead) + hang)
+        lines = textwrap.wrap(
+            words,
+            self.width,
+            initial_indent=lead,
+            subsequent_indent=rest,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        return "\n".join(lines).replace(_GLUE, " ")
+
+    def blocks(self, blocks: Sequence[D.Block], level: int) -> Iterator[str]:
+        for block in blocks:
+            match block:
+                case D.Paragraph():
+                    yield self.wrapped(block.text)
+                case D.Display():
+                    yield self.wrapped(block.text, f"{'Claim':<11}", 2)
+                case D.Fields():
+                    lines = [(name * (k == 0), line) for name, lines in block.rows for k, line in enumerate(lines)]
+                    yield "\n".join(self.wrapped(line, f"{name:<11}", 2) for name, line in lines)
+                case D.Proof():
+                    yield "\n".join(line for move in block.moves for line in self.move(move) if line)
+                case D.Section():
+                    title = self.wrapped(
+                        [block.title, *(["  [", D.Badge(block.verdict), "]"] if block.verdict else ())]
+                    )
+                    yield "\n" * bool(level) + f"{title}\n{'═─┄'[min(level, 2)] * min(len(title), self.width)}"
+                    yield from self.blocks(block.blocks, level + 1)
+
+    def move(self, move: D.Move) -> Iterator[str]:
+        lead = f"{'    ' * move.depth}{f'({move.number})':<4} "
+        yield self.wrapped(move.says, lead, 2)
+        yield self.wrapped(move.why, " " * len(lead) + "  ↳ ")
+        numbers = [part for k, line in enumerate(move.numbers) for part in (*[";  "] * bool(k), *line)]
+        yield self.wrapped(numbers, " " * len(lead) + "  e.g. ")
+
+
+def text(page: D.Page, width: int = 100) -> str:
+    return "\n\n".join(_Writer(width).blocks([D.Section(page.title, "", page.blocks, page.verdict)], 0)) + "\n"

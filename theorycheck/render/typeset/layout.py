@@ -1,0 +1,355 @@
+"""From a term to its layout. Each rule returns a row with its level, and asks a level of each operand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+
+from theorycheck.language import terms as T
+from theorycheck.language.printer import bound_variable
+from theorycheck.language.terms import Term
+from theorycheck.language.types import FOLDS, INTEGER, MATRIX, REAL, RELATIONS, VECTOR, Type
+from theorycheck.render.typeset.boxes import (
+    COMMA,
+    DOT,
+    TIMES,
+    Atom,
+    Box,
+    Fence,
+    Fraction,
+    Grid,
+    Root,
+    Row,
+    Script,
+    joined,
+    kind,
+    relation,
+    text,
+)
+from theorycheck.render.typeset.names import symbol
+
+# OPEN is an operator such as Σ, which reaches to the end of its product.
+QUANTIFIER, IMPLICATION, OR, AND, NOT, RELATION, SUM, OPEN, PRODUCT, FACTOR, ATOM = range(11)
+Laid = tuple[Row, int]
+
+SIGNS = dict(zip(RELATIONS, "<≤>≥=≠", strict=True))
+_INFIX = {
+    "implies": (relation("⟹"), IMPLICATION, OR, OR),
+    "iff": (relation("⟺"), IMPLICATION, OR, OR),
+    "or": (text(" or "), OR, NOT, OR),
+    "and": (text(" and "), AND, NOT, AND),
+    "chain": (text(" and "), AND, NOT, AND),
+    **{op: (relation(sign), RELATION, SUM, SUM) for op, sign in SIGNS.items()},
+    "add": (Atom("binary", "+"), SUM, SUM, OPEN),
+    "sub": (Atom("binary", "−"), SUM, SUM, OPEN),
+}
+_MINUS, _ZERO, _D = Atom("prefix", "−"), Atom("number", "0"), Atom("word", "d")
+_CONSTANTS: dict[str, Box] = {
+    "pi": Atom("name", "π"),
+    "oo": Atom("mark", "∞"),
+    "dim": Atom("name", "d"),
+    "zero_vector": _ZERO,
+    "identity": Atom("name", "I"),
+}
+_FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉", "dot": "⟨⟩", "norm": "‖‖"}
+_WORDS = {"trace": "tr", "atan": "arctan", "Theta": "Θ", "Omega": "Ω", "symmetric_part": "sym", "minimum": "min"}
+_WORDS |= {"maximum": "max"}
+_SENTENCES = {
+    "convex": "0| is convex",
+    "smooth": "0| is |1|-smooth",
+    "strongly_convex": "0| is |1|-strongly convex",
+    "lipschitz": "0| is |1|-Lipschitz",
+    "minimizer": "1| minimises |0",
+    "differentiable": "0| is differentiable at |1",
+    "continuous": "0| is continuous at |1",
+    "psd": "0| is positive semidefinite",
+    "tends": "0| tends to |1",
+    "diverges": "0| grows without bound",
+    "integrable": "0| is integrable from |1| to |2",
+}
+
+
+def layout(t: Term, level: int = QUANTIFIER) -> Row:
+    row, own = _laid(t)
+    return row if own >= level else (_round(row),)
+
+
+def space(type: Type) -> Row:
+    """The set of a type's values."""
+    d = Atom("name", "d")
+    if type.domain and type.codomain:
+        return (*space(type.domain), relation("→"), *space(type.codomain))
+    numbers = Atom("name", "Z" if type == INTEGER else "R", "bb")
+    return (Script(numbers, sup=(d,) if type == VECTOR else (d, Atom("mark", "×"), d)) if not type.scalar else numbers,)
+
+
+def member(names: Row, type: Type) -> Row:
+    if type.domain == INTEGER and type.codomain:
+        return (text("a sequence "), *names, text(" in "), *space(type.codomain))
+    return (*names, Atom("comma", ":") if type.domain else relation("∈"), *space(type))
+
+
+def indexed(base: Row, index: Row) -> Box:
+    box = _single(base)
+    if isinstance(box, Script) and not box.sub and all(kind(mark) == "mark" for mark in box.sup):
+        return replace(box, sub=index)
+    return Script(_round((box,)) if isinstance(box, Script) else box, index)
+
+
+def _round(row: Row) -> Fence:
+    return Fence("(", row, ")")
+
+
+def _single(row: Row) -> Box:
+    return row[0] if len(row) == 1 else _round(row)
+
+
+def _listed(terms: tuple[Term, ...]) -> Row:
+    return joined((layout(t, IMPLICATION) for t in terms), COMMA)
+
+
+@lru_cache(maxsize=1 << 14)
+def _cached(t: Term, spelling: int) -> Laid:
+    op, args = t.op, t.args
+    if op in _RULES:
+        return _RULES[op](t)
+    if op in _INFIX:
+        sign, own, left, right = _INFIX[op]
+        if op == "or" and args[1].op != "or":
+            right = NOT  # few readers know which of `and` and `or` binds tighter
+        return (*layout(args[0], left), sign, *layout(args[1], right)), own
+    if op in _CONSTANTS:
+        return (_CONSTANTS[op],), ATOM
+    if op in _FENCES:
+        return (Fence(_FENCES[op][0], _listed(args), _FENCES[op][1]),), ATOM
+    if op in _SENTENCES:
+        parts = _SENTENCES[op].split("|")
+        return joined(layout(args[int(p)], PRODUCT) if p.isdigit() else (text(p),) for p in parts), RELATION
+    name = t.data if op == "order" else op
+    head: Box = Atom("name" if op == "order" else "word", _WORDS.get(name, name))
+    if op.startswith("lambda_"):
+        head = symbol(op)
+    return ((head, _round(_listed(args))), FACTOR) if args else ((head,), ATOM)
+
+
+def _laid(t: Term) -> Laid:
+    # Equal terms may be spelled differently (0.5 and 1/2), so the cache, which keeps them alive, goes by identity.
+    return _cached(t, id(t))
+
+
+def _number(t: Term) -> Laid:
+    spelling = t.hint or str(t.data)
+    top, _, bottom = spelling.lstrip("-").partition("/")
+    digits, _, exponent = top.lower().partition("e")
+    row: Row = (Atom("number", digits),)
+    level = ATOM
+    if bottom:
+        row, level = (Fraction(row, (Atom("number", bottom),)),), PRODUCT
+    elif exponent:
+        power = Script(Atom("number", "10"), sup=layout(T.num(int(exponent))))
+        row, level = ((power,), FACTOR) if digits == "1" else ((*row, DOT, power), PRODUCT)
+    return ((_MINUS, *row), SUM) if spelling[0] == "-" else (row, level)
+
+
+def _starts_with_digit(box: Box) -> bool:
+    return _starts_with_digit(box.top[0]) if isinstance(box, Fraction) else kind(box) == "number"
+
+
+def _product(t: Term) -> Laid:
+    left, own = _laid(t.args[0])
+    if not (own == SUM and _is_signed_product(t.args[0])):
+        left, own = layout(t.args[0], PRODUCT), PRODUCT
+    right = layout(t.args[1], OPEN)
+    # A letter before a bracket would read as a function.
+    applied = isinstance(right[0], Fence) and right[0].left == "(" and isinstance(left[-1], Atom)
+    applied = applied and kind(left[-1]) == "name" and left[-1].text.isascii()  # type: ignore[union-attr]
+    base = t.args[1].args[0] if t.args[1].op == "pow" else t.args[1]
+    sign = DOT if applied or _starts_with_digit(right[0]) or base.op == "num" else TIMES
+    return (*left, sign, *right), min(own, OPEN if _laid(t.args[1])[1] == OPEN else PRODUCT)
+
+
+def _is_signed_product(t: Term) -> bool:
+    """Whether t is a minus sign before factors, to which one more can be added without brackets."""
+    if t.op in ("mul", "matmul"):
+        return _laid(t.args[1])[1] != OPEN
+    return t.op == "num" or (t.op == "neg" and _laid(t.args[0])[1] != OPEN)
+
+
+def _quotient(t: Term) -> Laid:
+    (top, above), (bottom, below) = map(_laid, t.args)
+    if t.args[0].op == "neg" and _laid(t.args[0].args[0])[1] >= OPEN:
+        return (_MINUS, *layout(T.make("div", t.args[0].args[0], t.args[1]), OPEN)), SUM
+    return (Fraction(top, bottom, (above < PRODUCT or isinstance(top[-1], Fraction), below < FACTOR)),), PRODUCT
+
+
+def _raised(base: Term, exponent: Row) -> Laid:
+    row = layout(base, FACTOR if base.op == "apply" else ATOM)
+    box = row[-1]
+    if isinstance(box, Script) and not box.sup:
+        return (*row[:-1], replace(box, sup=exponent)), FACTOR
+    return (*row[:-1], Script(_round((box,)) if isinstance(box, Script) else box, sup=exponent)), FACTOR
+
+
+def _norm(t: Term) -> Laid:
+    which = layout(t.args[1]) if t.op == "pnorm" else (Atom("word", "op" if t.op == "opnorm" else "F"),)
+    return (Script(Fence("‖", layout(t.args[0]), "‖"), which),), ATOM
+
+
+def _item(t: Term) -> Laid:
+    return (indexed(layout(t.args[0], ATOM), _listed(t.args[1:2] if t.op == "item" else t.args[1:])),), ATOM
+
+
+def _application(t: Term) -> Laid:
+    arguments: list[Term] = []
+    while t.op == "apply":
+        t, arguments = t.args[0], [t.args[1], *arguments]
+    if t.op == "lambda":
+        for argument in arguments:
+            t = t(argument)
+        return _laid(t)
+    if len(arguments) == 1 and t.type.domain == INTEGER:
+        return (indexed(layout(t, ATOM), layout(arguments[0])),), ATOM
+    return (*layout(t, ATOM), _round(_listed(tuple(arguments)))), FACTOR
+
+
+def _chain(t: Term) -> Laid:
+    links = T.conjuncts(t)
+    pairs = zip(links, links[1:], strict=False)  # noqa: RUF007
+    if not links or any(s.op not in SIGNS for s in links) or any(a.args[1] != b.args[0] for a, b in pairs):
+        return _laid(T.make("and", *t.args))
+    rest = joined((relation(SIGNS[s.op]), *layout(s.args[1], SUM)) for s in links)
+    return (*layout(links[0].args[0], SUM), *rest), RELATION
+
+
+def _cases(t: Term) -> Laid:
+    rows = []
+    while t.op == "if":
+        rows.append((layout(t.args[1]), (text("if "), *layout(t.args[0]))))
+        t = t.args[2]
+    return (Fence("{", (Grid((*rows, (layout(t), (text("otherwise"),)))),), ""),), SUM
+
+
+def _list(t: Term) -> Laid:
+    if t.type == MATRIX and all(row.op == "list" for row in t.args):
+        return (Fence("[", (Grid(tuple(tuple(map(layout, row.args)) for row in t.args)),), "]"),), ATOM
+    return (Fence("[", _listed(t.args), "]"),), ATOM
+
+
+def _towards(variable: Term, t: Term) -> Row:
+    side = (Atom("mark", "+" if t.data == "+" else "−"),)
+    end = (Script(_single(layout(t.args[1], ATOM)), sup=side),) if t.data else layout(t.args[1], SUM)
+    return (*layout(variable), relation("→"), *end)
+
+
+def _binder(t: Term) -> Laid:
+    variable, body = bound_variable(t if t.op == "lambda" else t.args[0], t)
+    name = layout(variable)
+    if t.op == "lambda":
+        return (*name, relation("↦"), *layout(body, SUM)), QUANTIFIER
+    if t.op == "integral":
+        sign = Script(Atom("big", "∫"), *map(layout, t.args[1:]))  # type: ignore[arg-type]
+        return (sign, *layout(body, PRODUCT), TIMES, _D, *name), OPEN
+    if t.op in ("limit", "lim"):
+        towards = _towards(variable, t) if t.op == "limit" else (*name, relation("→"), *layout(T.OO))
+        return (Script(Atom("big", "lim"), towards, limits=True), *layout(body, OPEN)), OPEN
+    if t.op in FOLDS:
+        lo, hi = (layout(end, SUM) for end in t.args[1:])
+        if t.op in _WORDS:
+            sign = Script(Atom("big", _WORDS[t.op]), joined((lo, name, hi), relation("≤")), limits=True)
+        else:
+            sign = Script(Atom("big", "∑" if t.op == "sum" else "∏"), (*name, relation("="), *lo), hi, limits=True)
+        return (sign, *layout(body, OPEN)), OPEN
+    if t.op == "as" and (t.args[1] != T.OO or any(s.op == "order" for s in T.subterms(body))):
+        return (*layout(body, NOT), text(" as "), *_towards(variable, t)), QUANTIFIER
+    large = "for all large integers " if variable.type == INTEGER else "for all large "
+    return (text(large), *name, text(", "), *layout(body)), QUANTIFIER
+
+
+def _derivative(t: Term) -> Laid:
+    function, at = t.args
+    primes = 1
+    while t.op == "diff" and function.op == "lambda":
+        variable, body = T.opened(function)
+        if body.op != "diff" or body.args[1] != variable or variable in body.args[0].free:
+            break
+        function, primes = body.args[0], primes + 1
+    if function.op != "lambda":
+        name = layout(function, ATOM)
+        marks = (Atom("mark", "′"),) * primes
+        head = (Atom("mark", "∇"), *name) if t.op == "grad" else _raised(function, marks)[0]
+        return (*head, _round(layout(at))), FACTOR if t.op == "diff" else PRODUCT
+    direct = at.op == "var" and at not in function.free and at.type == function.type.domain
+    variable, body = (at, function(at)) if direct else bound_variable(function, t)
+    name = layout(variable)
+    sign: Box = Script(Atom("mark", "∇"), name)
+    if t.op == "diff":
+        order = layout(T.num(primes))
+        below = (_D, *(name if primes == 1 else _raised(variable, order)[0]))
+        sign = Fraction((_D if primes == 1 else Script(_D, sup=order),), below)
+    row = (sign, TIMES, *layout(body, FACTOR))
+    return (row, OPEN) if direct else ((Script(Fence("[", row, "]"), (*name, relation("="), *layout(at))),), FACTOR)
+
+
+def extent(t: Term) -> tuple[Term, Term, Row, Term]:
+    """A quantifier's variable, the condition that is part of its range, that range as a row, and the rest."""
+    variable, body = bound_variable(t.args[0])
+    name = layout(variable)
+    if body.op == ("implies" if t.op == "forall" else "and"):
+        guard, rest = body.args
+        ends = guard.args if guard.op == "and" else ()
+        if ends and all(s.op == "le" and all(a.type == INTEGER for a in s.args) for s in ends):
+            (lo, i), (j, hi) = ends[0].args, ends[1].args
+            if i == j == variable and variable not in lo.free | hi.free:
+                members = joined((layout(lo), (Atom("mark", "…"),), layout(hi)), COMMA)
+                return variable, guard, (*name, relation("∈"), Fence("{", members, "}")), rest
+        elif guard.op in RELATIONS[:4] and guard.args[0] == variable and variable not in guard.args[1].free:
+            whole = () if variable.type == REAL else (text("integer "),)
+            return variable, guard, (*whole, *layout(guard)), rest
+    return variable, T.TRUE, member(name, variable.type), body
+
+
+def _quantified(t: Term) -> Laid:
+    _, _, span, body = extent(t)
+    if t.op == "forall" and span[0] == text("a sequence "):
+        span = (text("sequences "), *span[1:])
+    before, after = ("for all ", ", ") if t.op == "forall" else ("there is ", " with ")
+    return (text(before), *span, text(after), *layout(body)), QUANTIFIER
+
+
+def _convex_on(t: Term) -> Laid:
+    x = T.var(t.data, T.domain(t.args[0])) if t.data else bound_variable(t.args[0], t)[0]
+    region = t.args[1](x)
+    where = () if region == T.TRUE else (text(" where "), *layout(region, AND))
+    return (*layout(t.args[0](x), SUM), text(" is convex in "), *layout(x), *where), QUANTIFIER if where else RELATION
+
+
+def _outer(t: Term) -> Laid:
+    return (*layout(t.args[0], FACTOR), TIMES, *_raised(t.args[1], (Atom("mark", "⊤"),))[0]), PRODUCT
+
+
+_RULES: dict[str, Callable[[Term], Laid]] = {
+    **dict.fromkeys(("var", "named"), lambda t: ((symbol(t.data),), ATOM)),
+    **dict.fromkeys(("mul", "matmul"), _product),
+    **dict.fromkeys(("pnorm", "opnorm", "frobenius"), _norm),
+    **dict.fromkeys(("item", "coordinate", "entry"), _item),
+    **dict.fromkeys((*FOLDS, "integral", "limit", "lim", "lambda", "as", "eventually"), _binder),
+    **dict.fromkeys(("diff", "grad"), _derivative),
+    **dict.fromkeys(("forall", "exists"), _quantified),
+    "num": _number,
+    "div": _quotient,
+    "apply": _application,
+    "chain": _chain,
+    "if": _cases,
+    "list": _list,
+    "outer": _outer,
+    "convex_on": _convex_on,
+    "neg": lambda t: ((_MINUS, *layout(t.args[0], OPEN)), SUM),
+    "not": lambda t: ((text("not "), _round(layout(t.args[0]))), NOT),
+    "pow": lambda t: _raised(t.args[0], layout(t.args[1])),
+    "transpose": lambda t: _raised(t.args[0], (Atom("mark", "⊤"),)),
+    "inverse": lambda t: _raised(t.args[0], layout(T.num(-1))),
+    "sqrt": lambda t: ((Root(layout(t.args[0])),), FACTOR),
+    "factorial": lambda t: ((*layout(t.args[0], ATOM), Atom("mark", "!")), FACTOR),
+    "basis": lambda t: ((Script(Atom("name", "e", "bf"), layout(t.args[0])),), ATOM),
+}
