@@ -33,7 +33,7 @@ def test_pasted_text(pasted, typed):
         ("u*v > 0", "write dot"),
         ("1/2x > 0", "two ways"),
         ("E[x] > 0", "expectations and probabilities are not supported"),
-        ("$x > 0$", "LaTeX is not supported"),
+        ("\\log x > 0", "LaTeX goes between"),
         ("9^9^9^9 > 0", "limit"),
         pytest.param("(" * 9000 + "x" + ")" * 9000, "limit", id="brackets"),
         ("x == O(x)", "what tends where"),

@@ -29,10 +29,17 @@ def _report(items: Sequence["Claim | Finding"], as_json: bool, strict: bool, **s
 
     with terminal.progress() as progress:
         results, interrupted = run(items, Settings(**settings), progress)
+    everything, skipped = results, [member for result in results for member in walk(result) if member.skipped]
+    results = [result for result in results if result.skipped in ("", "unread")]  # the others assert nothing
     if as_json:
-        print(json.dumps({"format": FORMAT, "results": [result.to_json() for result in results]}))
+        saved = {"format": FORMAT, "results": [result.to_json() for result in results]}
+        if any(result.location for result in everything):
+            saved["skipped"] = [
+                {"id": s.id, "location": s.location, "kind": s.skipped, "reason": s.reason} for s in skipped
+            ]
+        print(json.dumps(saved))
     else:
-        terminal.show(results)
+        terminal.show(everything)
     conflicts = [member for result in results for member in walk(result) if member.conflict]
     for member in conflicts:
         print(terminal.plain(f"INTERNAL ERROR in {member.id}: {member.conflict}. Please report it."), file=sys.stderr)
@@ -54,15 +61,23 @@ def claim(
     digits: Digits = 50,
     strict: Strict = False,
 ) -> None:
-    """Check one statement. An undeclared name is real."""
-    from theorycheck.language.claim import Claim
+    """Check one statement, plain or as $LaTeX$. An undeclared name is real, unless LaTeX shows it to be more."""
+    from theorycheck.language.claim import Claim, has_latex
 
-    typed = Claim(statement, let=let or (), assume=assume or (), define=define or (), as_=as_).with_real_names()
+    keys: dict[str, Any] = {"let": let or (), "define": define or (), "assume": assume or (), "as_": as_}
+    if has_latex(statement, as_, *keys["let"], *keys["define"], *keys["assume"]):
+        from theorycheck.language.latex.strings import plain_keys
+
+        typed = Claim(**plain_keys(statement, **keys, infer=True))
+    else:
+        typed = Claim(statement, **keys).with_real_names()
     _report([typed], as_json, strict, seed=seed, timeout=timeout, jobs=jobs, digits=digits)
 
 
 def check(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="A .toml file, or a .py file, which is run.")],
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE...", help="A .tex or .toml file, or a .py file, which is run.")
+    ],
     as_json: Json = False,
     seed: Seed = None,
     timeout: Timeout = None,
@@ -70,7 +85,7 @@ def check(
     digits: Digits = 50,
     strict: Strict = False,
 ) -> None:
-    """Check the claims in files."""
+    """Check the claims in files, or the displayed formulas of a paper."""
     from theorycheck.runner.files import load
 
     items = [item for file in files for item in load(file)]

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
+from importlib import import_module
 
 from theorycheck.language import terms as T
 from theorycheck.language.definitions import Recursion, defined_name, read_definitions
@@ -45,6 +46,7 @@ class Statement:
 class Claim:
     """A statement in the claim language. With `let` left out, every name is real.
 
+    LaTeX between dollars is put into the plain language at once, so a claim only ever holds plain text.
     `proof` is an optional derivation whose lines guide the provers, and `uses` the claims that it may cite by id.
     `id`, `title`, `note`, `source` and `expect` have no effect on the verdict.
     """
@@ -68,6 +70,11 @@ class Claim:
             lines = getattr(self, name)
             if lines is not None:
                 object.__setattr__(self, name, (lines,) if isinstance(lines, str) else tuple(lines))
+        if has_latex(self.show, self.as_, *(self.let or ()), *self.define, *self.assume):
+            from theorycheck.language.latex.strings import plain_keys
+
+            for name, value in plain_keys(self.show, self.let, self.define, self.assume, self.as_).items():
+                object.__setattr__(self, name, tuple(value) if isinstance(value, list) else value)
 
     @cached_property
     def statement(self) -> Statement:
@@ -79,6 +86,12 @@ class Claim:
     def labels(self) -> tuple[str, ...]:
         """An assumption written `label: formula` can be cited by that label in the proof."""
         return tuple(found[1] if (found := _LABEL.match(source)) else "" for source in self.assume)
+
+    def _repr_html_(self) -> str | None:
+        return displayed("html", self)
+
+    def _repr_latex_(self) -> str | None:
+        return displayed("formula", self)
 
     def with_real_names(self) -> Claim:
         """This claim with each undeclared name declared real."""
@@ -93,6 +106,15 @@ class Claim:
                 names.append(error.name)
             else:
                 return claim
+
+
+def has_latex(*texts: object) -> bool:
+    return any(isinstance(text, str) and "$" in text for text in texts)
+
+
+def displayed(form: str, item: object) -> str | None:
+    """For a notebook. The renderer lies in a higher layer, and is loaded only if one asks."""
+    return getattr(import_module("theorycheck.render.notebook"), form)(item)
 
 
 @contextmanager

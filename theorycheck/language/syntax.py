@@ -106,7 +106,8 @@ def _parser() -> Lark:
 
 
 _CHARACTER_HINTS = {
-    **dict.fromkeys("\\$", "LaTeX is not supported: write the claim as plain text"),
+    "\\": "LaTeX goes between $ signs",
+    "$": "LaTeX is read in `show`, `let`, `define`, `assume` and `as` only",
     "{": "group with round brackets",
     "&": "write `and`",
     "!": "write factorial(n), `not` or !=",

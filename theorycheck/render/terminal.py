@@ -154,13 +154,52 @@ def brief(result: Result) -> Iterator[Text]:
         yield _line(10, f"{repair.verdict} {repair.title}", "repair")
 
 
+def located(result: Result) -> Iterator[Text]:
+    """A display of a paper, as `file:line:` messages that an editor can follow."""
+
+    def message(about: Result, words: str) -> Text:
+        verdict = "definition" if about.skipped == "definition" else "skipped" if about.skipped else about.verdict
+        style = "dim" if about.skipped else f"bold {_COLOURS[verdict]}"
+        label = "" if about.id.startswith(result.location) else f" {plain(about.id)}"
+        return Text.assemble(plain(about.location), ": ", (verdict, style), (label, "bold"), f": {plain(words)}")
+
+    for part in result.parts:
+        yield from located(part)
+    if result.claim is None:
+        yield from [message(result, result.reason)] * (not result.parts)
+        return
+    yield message(result, result.claim["show"])
+    for key in ("let", "define", "assume", "as") if result.verdict != "proved" else ():
+        if lines := result.claim.get(key):
+            yield _line(4, lines if isinstance(lines, str) else "; ".join(lines), key)
+    if result.inferred:
+        yield _line(4, "; ".join(result.inferred), "inferred")
+    if _unmet(result):
+        yield _line(4, "no instance that meets the assumptions was found", "warning")
+    for step in result.steps:
+        if step.verdict != "proved":
+            yield message(step, f"link {step.link} of {len(result.steps)}: {step.statement}")
+            yield from _failure(step, 4)
+    if not result.steps:
+        yield from _failure(result, 4)
+    yield from (_line(4, f"{repair.verdict} {repair.title}", "repair") for repair in result.repairs)
+
+
+def _summary(results: Sequence[Result]) -> str:
+    counts = Counter(result.verdict for result in results if not result.skipped)
+    others = Counter(member.skipped for result in results for member in (result, *result.parts))
+    words = [f"{counts[verdict]} {verdict}" for verdict in reversed(VERDICTS) if counts[verdict]]
+    kinds = {"unread": "skipped as unread", "asked": "skipped on request", "definition": "read as a definition"}
+    return ", ".join(words + [f"{others[kind]} {said}" for kind, said in kinds.items() if others[kind]])
+
+
 def show(results: Sequence[Result]) -> None:
     console = Console(soft_wrap=True, highlight=False)
     for result in results:
-        console.print(Text("\n").join(detailed(result) if len(results) == 1 else brief(result)))
-    if len(results) > 1:
-        counts = Counter(result.verdict for result in results)
-        console.print(Text("\n" + ", ".join(f"{counts[v]} {v}" for v in reversed(VERDICTS) if counts[v])))
+        lines = located if result.location else detailed if len(results) == 1 else brief
+        console.print(Text("\n").join(lines(result)))
+    if len(results) > 1 or any(result.location for result in results):
+        console.print(Text("\n" + _summary(results)))
 
 
 @contextmanager

@@ -19,6 +19,7 @@ from theorycheck.errors import InputError
 from theorycheck.language.claim import Claim
 from theorycheck.language.syntax import ClaimError
 from theorycheck.runner.casebook import Finding
+from theorycheck.runner.displays import load_paper
 from theorycheck.runner.result import VERDICTS
 
 _LISTS = ("let", "define", "assume", "uses")
@@ -39,10 +40,12 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 
 def load(path: str | os.PathLike[str]) -> list[Claim | Finding]:
-    """The claims of a `.toml` file, or the claims and findings of a `.py` file, which is run as Python."""
+    """The claims of a `.toml` file, the displays of a `.tex` file, or what a `.py` file holds once it is run."""
     name, suffix = os.fspath(path), Path(path).suffix.lower()
     if suffix == ".tex":
-        raise InputError(f"{name}: LaTeX files are not supported: write the claims in a .toml file")
+        if displays := load_paper(name):
+            return [*displays]
+        raise InputError(f"{name}: there are no displayed formulas")
     text = read_text(path)
     found: list[Claim | Finding] = [*_python(name)] if suffix == ".py" else [*_toml(name, text)]
     if not found:

@@ -48,11 +48,24 @@ class Result:
     uses: list[str] = field(default_factory=list)
     note: str = ""
     conflict: str = ""
+    location: str = ""
+    inferred: list[str] = field(default_factory=list)
+    skipped: str = ""
     parts: list[Result] = field(default_factory=list)
     steps: list[Result] = field(default_factory=list)
     readings: list[Result] = field(default_factory=list)
     repairs: list[Result] = field(default_factory=list)
     certificate: dict[str, Any] | None = field(default=None, repr=False)
+
+    def _repr_html_(self) -> str | None:
+        from theorycheck.language.claim import displayed
+
+        return displayed("html", self)
+
+    def _repr_latex_(self) -> str | None:
+        from theorycheck.language.claim import displayed
+
+        return displayed("formula", self)
 
     def to_json(self) -> dict[str, Any]:
         """Empty fields are left out, but for `steps`."""

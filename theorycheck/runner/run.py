@@ -16,6 +16,7 @@ from theorycheck.errors import InputError
 from theorycheck.language.claim import Claim
 from theorycheck.runner import workers
 from theorycheck.runner.casebook import GROUPS, Evidence, Finding, Trial
+from theorycheck.runner.displays import Display
 from theorycheck.runner.result import Result, statement_text, walk, worst, written
 from theorycheck.runner.workers import Job
 
@@ -109,6 +110,7 @@ def _lemmas(claim: Claim) -> frozenset[object]:
 
 def _plan(finding: Finding, settings: Settings, jobs: list[Job], own: bool = False) -> Callable[[], Result]:
     """Add the finding's jobs. What is returned puts its result together once they have run."""
+    own = own or isinstance(finding, Display)
     timeout = settings.timeout or (CLAIM_TIMEOUT if own else FINDING_TIMEOUT)
     claim, judged, tried = finding.claim, None, None
     if claim is not None:
@@ -132,7 +134,7 @@ def _plan(finding: Finding, settings: Settings, jobs: list[Job], own: bool = Fal
         found.statement = statement_text(found.claim, found.parts)
         nested = sum(member.seconds for group in GROUPS for member in getattr(found, group))
         found.seconds = round(nested + sum(job.seconds for job in (judged, tried) if job), 3)
-        return found
+        return finding.placed(found) if isinstance(finding, Display) else found
 
     return result
 

@@ -1,0 +1,148 @@
+"""A `.tex` file as claims: one reading for each statement, under the id of its display."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from theorycheck.language.claim import Claim
+from theorycheck.language.latex.displays import Statement, rows_of, statements
+from theorycheck.language.latex.document import Display, displays
+from theorycheck.language.latex.layout import LABEL, NOTAG, tidied
+from theorycheck.language.latex.setting import Line, extended
+from theorycheck.language.latex.tokens import Token, Unread, spelled
+from theorycheck.language.latex.translation import translate
+from theorycheck.language.syntax import ClaimError
+
+UNREAD, ASKED, DEFINITION = "unread", "asked", "definition"
+_NUMBERED_ROWS = re.compile(r"\\begin\{(align|alignat|flalign|gather|eqnarray|IEEEeqnarray)\*?\}")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A statement as a claim, or why it is `skipped`. `places` and `doubts` have one entry for each link: a doubt says
+    why a failure of that link may be no fault of the author's."""
+
+    place: str
+    claim: Claim | None = None
+    places: list[str] = field(default_factory=list)
+    inferred: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    skipped: str = ""
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What has one id: a display, or a labelled part of one."""
+
+    id: str
+    place: str
+    readings: list[Reading]
+
+
+def read_paper(path: str) -> list[Entry]:
+    entries: list[Entry] = []
+    defines: dict[Display, list[Line]] = {}
+    folded: dict[tuple[int, ...], list[Line]] = {(): []}  # neighbours share most of what is in force
+    for display in displays(path):
+        key = tuple(map(id, display.before))
+        start = next(k for k in range(len(key), -1, -1) if key[:k] in folded)
+        lines = folded[key[:start]]
+        for k, entry in enumerate(display.before[start:], start + 1):
+            lines = folded[key[:k]] = extended(lines, [entry] if isinstance(entry, Line) else defines[entry])
+        entries += _entries(display, lines, defines.setdefault(display, []))
+    seen: Counter[str] = Counter()
+    for k, entry_ in enumerate(entries):
+        seen[entry_.id] += 1
+        if seen[entry_.id] > 1:
+            entries[k] = Entry(f"{entry_.id}#{seen[entry_.id]}", entry_.place, entry_.readings)
+    return entries
+
+
+def _entries(display: Display, lines: list[Line], defines: list[Line]) -> list[Entry]:
+    place, tokens = display.opener.place, display.tokens
+    if re.search("alignat|IEEE", display.opener.text):
+        tokens = tokens[next((k for k, token in enumerate(tokens) if token.text == "}"), -1) + 1 :]
+    try:
+        if display.unread:
+            raise Unread(display.unread)
+        tidy = tidied(tokens)
+        found = statements(tidy, aligned="gather" not in display.opener.text)
+    except (Unread, RecursionError) as error:
+        skipped = Reading(place, skipped=ASKED if display.skipped else UNREAD, reason=display.skipped or _cause(error))
+        return [Entry(id, place, [skipped]) for id in _labels(tokens) or [place]]
+    readings = []
+    for statement in found:
+        defines += statement.defines if not statement.conditions else [Line("doubt", d.name) for d in statement.defines]
+        asked = Reading(statement.place, skipped=ASKED, reason=display.skipped)
+        readings.append(asked if display.skipped else _reading(statement, extended(lines, defines)))
+    groups: dict[str, list[Reading]] = {}
+    for id, reading in zip(_ids(display, tidy, found), readings, strict=True):
+        groups.setdefault(id, []).append(reading)
+    return [Entry(id, place if len(groups) == 1 else group[0].place, group) for id, group in groups.items()]
+
+
+def _cause(error: Exception) -> str:
+    return str(error) if isinstance(error, Unread) else "it nests too deeply"
+
+
+def _labels(tokens: list[Token]) -> list[str]:
+    return re.findall(r"\\label\s*\{([^{}]+)\}", spelled(tokens))[:1]
+
+
+def _ids(display: Display, tokens: list[Token], found: list[Statement]) -> list[str]:
+    """As in print, a label names its row, with the rows before it that have no number."""
+    rows = rows_of(tokens)
+    labels = [next((spelled(t.items) for t in row if t.text == LABEL), "") for row in rows]
+    first = next(filter(None, labels), "")
+    inner = any(t.text in ("\\begin{aligned}", "\\begin{split}") for t in display.tokens)
+    if not first or not _NUMBERED_ROWS.fullmatch(display.opener.text) or len(found) == 1:
+        return [first or display.opener.place] * len(found)
+    if inner and len(set(labels) - {""}) == 1:
+        return [first] * len(found)
+    ids = []
+    for statement in found:
+        last = max(statement.rows)
+        while last + 1 < len(rows) and not labels[last] and any(t.text == NOTAG for t in rows[last]):
+            last += 1
+        ids.append(next(filter(None, labels[min(statement.rows) : last + 1]), statement.place))
+    return ids
+
+
+def _reading(statement: Statement, lines: list[Line]) -> Reading:
+    node, place = statement.node, statement.place
+    if node is None and not statement.unread:
+        names = ", ".join(line.name.latex for line in statement.defines if line.name)
+        return Reading(place, skipped=DEFINITION, reason=f"it defines {names}")
+    try:
+        if node is None or node.op not in ("chain", "logic"):
+            raise Unread(statement.unread or "it has no relation")
+        translation = translate(node, extended(lines, statement.conditions))
+        claim = Claim(**translation.keys)
+        links = claim.statement.links
+    except (Unread, RecursionError) as error:
+        return Reading(place, skipped=UNREAD, reason=_cause(error))
+    except ClaimError as error:
+        return Reading(place, skipped=UNREAD, reason=f"read as `{error.source}`, {error.cause}")
+    head = node.args[0]
+    defining = node.op == "chain" and node.data[0][0] == "==" and head.op == "name" and head.data.latex
+    doubts = [
+        statement.caveat or _advice(wanting, defining if not k and defining else "")
+        for k, wanting in enumerate(translation.wanting)
+    ]
+    places = [at for _, at in node.data] if len(links) > 1 else [place]
+    return Reading(place, claim, places, translation.inferred, doubts)
+
+
+def _advice(wanting: list[str], defined: str) -> str:
+    if not wanting:
+        return ""
+    lets = " and ".join(f"`% theorycheck: let {line}`" for line in wanting)
+    advice = f"the paper may say more of its names: declare {lets}, and `assume` or `define` the rest"
+    if defined and any(defined in line.partition(":")[0].split(", ") for line in wanting):
+        return (
+            f"it may be a definition: write := or add `% theorycheck: define {defined} = …`; otherwise declare {lets}"
+        )
+    return advice

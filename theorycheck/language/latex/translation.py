@@ -1,0 +1,274 @@
+"""A statement and the lines in force, as the keys of a claim in the plain language."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from theorycheck.language.latex.inference import INTEGER, MATRIX, REAL, VECTOR, Types
+from theorycheck.language.latex.resolution import Resolver, variable
+from theorycheck.language.latex.setting import Line
+from theorycheck.language.latex.tokens import Unread
+from theorycheck.language.latex.tree import Node, walk
+from theorycheck.language.latex.writer import Writer
+
+_COUNTING = frozenset("ijkmntKNT")  # assumed to be at least 1, these may still be meant as integers
+_CONSTANTS = frozenset(["pi", "oo", "dim", "identity", "zero_vector", "true", "false", "real", "integer", "vector"])
+
+
+@dataclass(frozen=True)
+class Translation:
+    """`wanting` has, for each link, the declarations without which its failure says nothing of the author."""
+
+    keys: dict[str, Any]
+    inferred: list[str]
+    wanting: list[list[str]]
+    undeclared: list[str]
+
+
+def translate(show: Node, lines: Sequence[Line], everything: bool = False) -> Translation:
+    """Lines that have no bearing on the statement are left out, unless `everything` is asked for."""
+    lines = [*lines, Line("show", node=show)]
+    return _Translator(lines if everything else _bearing(lines, _written), everything).run()
+
+
+def _written(line: Line) -> set[str]:
+    names = [n.data for n in walk(line.node) if n.op == "name"] if line.node else []
+    names += [n.data.data for n in walk(line.node) if n.op == "power" and n.data] if line.node else []
+    return {spelling for name in [*names, *filter(None, [line.name])] for spelling in (name.plain, name.stem)}
+
+
+def _resolved(line: Line) -> set[str]:
+    return (_used(line.node) if line.node else set()) | ({line.name.plain} if line.name else set())
+
+
+def _used(node: Node) -> set[str]:
+    found = set()
+    for part in walk(node):
+        if part.op in ("variable", "item", "coordinate", "call", "about", "name"):
+            found.add(part.data[1] if part.op == "about" else part.data.plain if part.op == "name" else part.data)
+    return {name for name in found if "#" not in name}
+
+
+def _owned(line: Line) -> set[str]:
+    head = line.node.args[0] if line.node and line.node.op == "define" else None
+    if head and head.op != "name":
+        return {head.data}
+    return {line.name.plain, line.name.stem} if line.name and (head or line.role == "let") else set()
+
+
+def _bearing(lines: list[Line], names: Callable[[Line], set[str]]) -> list[Line]:
+    """The last line, and the assumptions that are linked to it through names, with what declares or defines these."""
+    mentioned = [names(line) for line in lines]
+    needed, kept = set(mentioned[-1]), {len(lines) - 1}
+    rates = lines[-1].node and any(_asymptotic(part) for part in walk(lines[-1].node))
+    while True:
+        reach = set(needed)  # an assumption on a defined name bears on what that is defined by
+        for line, own in zip(lines, mentioned, strict=True):
+            reach |= _owned(line) | {line.name.plain} if line.name and line.role == "define" and own & reach else set()
+        more = {
+            k
+            for k, (line, own) in enumerate(zip(lines, mentioned, strict=True))
+            if k not in kept
+            and (
+                (_owned(line) | {line.name.plain}) & needed
+                if line.name
+                else own & reach or own <= {"d", "dim"} or (line.role == "as" and rates)
+            )
+        }
+        if not more:
+            return [line for k, line in enumerate(lines) if k in kept]
+        kept |= more
+        needed.update(*(mentioned[k] for k in more))
+
+
+def _asymptotic(node: Node) -> bool:
+    marked = node.op == "chain" and any(r in ("lesssim", "gtrsim", "asymp", "to") for r, _ in node.data)
+    return marked or node.op == "order" or (node.op == "name" and node.data.letter in ("O", "o", "Theta", "Omega"))
+
+
+def _replaced(node: Node, old: Node, new: Node) -> Node:
+    return new if node == old else node.over(*(_replaced(part, old, new) for part in node.args))
+
+
+class _Translator:
+    def __init__(self, lines: list[Line], everything: bool) -> None:
+        self.resolver = resolver = Resolver(lines)
+        lines = [resolver.line(line) for line in lines]
+        self.lines = lines if everything else _bearing(lines, _resolved)
+        self.declared = {line.name.plain: line for line in self.lines if line.name and line.role == "let"}
+        self.defined: dict[str, set[str]] = {}
+        for line in self.lines:
+            if line.role == "define" and line.name and line.node:
+                name = line.node.args[0].data if line.node.op == "define" else line.name.plain
+                self.defined.setdefault(name, set()).update(_used(line.node))
+        self.inferred: list[str] = []
+        self.ranges: list[str] = []
+        self.lengths: dict[str, str] = {}
+        self.counted, self.indices = set[str](), set[str]()
+        self.types = self.typed()
+
+    @property
+    def nodes(self) -> list[Node]:
+        return [line.node for line in self.lines if line.node]
+
+    def parts(self, *ops: str) -> list[Node]:
+        return [part for node in self.nodes for part in walk(node) if part.op in ops]
+
+    def typed(self) -> Types:
+        given = {slot: kind for slot, kind in self.resolver.slots.items() if kind}
+        for name, line in self.declared.items():
+            if line.kind == "oblong":
+                raise Unread(f"{name} is not a square matrix, and only those are supported")
+            *arguments, given[name] = ("vector -> real" if line.kind == "function" else line.kind).split(" -> ")
+            given[name] = MATRIX if line.kind == "symmetric" else given[name]
+            given |= {f"{name}({k})": kind for k, kind in enumerate(arguments)}
+        if len({line.dimension for line in self.declared.values()} - {""}) > 1:
+            raise Unread("its vectors have different dimensions, and only one is supported")
+        types = Types(given, self.resolver.latex)
+        types.infer(self.nodes)
+        return types
+
+    def run(self) -> Translation:
+        types = self.types
+        spatial = {VECTOR, MATRIX} & set(types.of.values())
+        if spatial and types.of.get("d", REAL) in (REAL, INTEGER) and "d" not in {*self.declared, *self.defined}:
+            if variable("d") in self.parts("variable"):
+                self.inferred.append("d: the dimension")
+            self.lines = [
+                replace(x, node=x.node and _replaced(x.node, variable("d"), Node("dimension"))) for x in self.lines
+            ]
+        writer = Writer(types, self.lengths)
+        self.lengths |= {name: writer(line.node).text for name, line in self.declared.items() if line.node}
+        used = list(
+            dict.fromkeys(name for line in reversed(self.lines) if line.node for name in self.in_order(line.node))
+        )
+        kinds = {name: self.declaration(name) for name in self.declared if name not in self.defined}
+        guessed = [name for name in used if name not in kinds and name not in self.defined]
+        guessed = [name for name in guessed if self.is_variable(name, bool(spatial))]
+        for name in list(guessed):
+            kinds[name] = self.guess(name, types, writer, guessed)
+        kinds |= {name: INTEGER for name in guessed if name in self.counted}
+        self.bound_counts(guessed, writer)
+        keys: dict[str, Any] = {"let": _grouped(kinds)}
+        for line in self.lines:
+            if line.role == "as" and line.node:
+                keys["as_"] = writer(line.node).text
+                writer.approach = tuple(map(str.strip, keys["as_"].split("->", 1)))
+        for role in ("define", "assume"):
+            keys[role] = [self.write(writer, line) for line in self.lines if line.role == role]
+        keys["define"] = self.ordered(keys["define"])
+        keys["assume"] = [*dict.fromkeys(self.ranges), *keys["assume"]]
+        keys["show"] = self.write(writer, self.lines[-1])
+        inferred = [*_grouped({name: kinds[name] for name in guessed}), *self.inferred, *dict.fromkeys(self.ranges)]
+        return Translation(keys, inferred, self.wanting({name: kinds[name] for name in guessed}), guessed)
+
+    def write(self, writer: Writer, line: Line) -> str:
+        assert line.node is not None
+        try:
+            return writer(line.node).text
+        except Unread as error:
+            raise Unread(f"in the {line.role} of {line.place}, {error}" if line.place else str(error)) from None
+
+    def ordered(self, texts: list[str]) -> list[str]:
+        """`where` may define a name after the definition that uses it."""
+        done: list[str] = []
+        while texts:
+            heads = {re.split(r"[ (\[=]", text)[0]: text for text in texts}
+            ready = [t for t in texts if all(t.startswith(h) for h in heads.keys() & set(re.findall(r"\w+", t)))]
+            done.append((ready or texts)[0])
+            texts = [text for text in texts if text is not done[-1]]
+        return done
+
+    @staticmethod
+    def in_order(node: Node) -> list[str]:
+        return [name for part in walk(node) for name in sorted(_used(part.over()))]
+
+    def is_variable(self, name: str, spatial: bool) -> bool:
+        """A name that only plain lines have may be a constant of that language, or bound there."""
+        if name in self.resolver.latex or any(part.data == name for part in self.parts("variable", "item")):
+            return not all(self.is_transposing(name, node) for node in self.nodes)
+        texts = [part.data for part in self.parts("plain") if name in _used(part)]
+        bound = (
+            rf"[\[,]\s*{name}\s*[-+\],]|(forall|exists|eventually) [\w, ]*\b{name}\b|^\w+\([^=]*\b{name}\b[^=]*\)\s*="
+        )
+        own = name in _CONSTANTS or (spatial and name in ("d", "I"))
+        return not own and not all(re.search(bound, text) for text in texts)
+
+    def is_transposing(self, name: str, node: Node) -> bool:
+        """Whether the name is nowhere more than the T of a transpose."""
+        if node.op == "raised" and name == "T" and self.types.kind(node.args[0]) not in (REAL, None):
+            return self.is_transposing(name, node.args[0])
+        return name not in _used(node.over()) and all(self.is_transposing(name, a) for a in node.args)
+
+    def declaration(self, name: str) -> str:
+        line = self.declared[name]
+        return f"{line.kind}[{self.lengths[name]}]" if line.node else line.kind
+
+    def guess(self, name: str, types: Types, writer: Writer, guessed: list[str]) -> str:
+        kind = types.of.get(name, REAL)
+        if calls := [part for part in self.parts("call", "about") if name in _used(part.over())]:
+            count = max(len(call.args) if call.op == "call" else 1 for call in calls)
+            signature = " -> ".join([*(types.of.get(f"{name}({k})", REAL) for k in range(count)), kind])
+            return "function" if signature == "vector -> real" and name in types.differentiated else signature
+        if items := [part for part in self.parts("item") if part.data == name]:
+            folds = {fold.args[0]: fold.args[2:] for fold in self.parts("fold")}
+            spans = {folds.get(item.args[0], (item,)) for item in items}
+            ends = {tuple(writer(end).text for end in span) for span in spans if len(span) == 2}
+            if not ends and spans == {()}:
+                letters = ("T", "n", "N") if writer(items[0].args[0]).text == "t" else ("n", "N", "m")
+                length = next((n for n in letters if n in guessed or n in self.declared), letters[0])
+                guessed += [length] * (length not in guessed and length not in self.declared)
+                self.counted.add(length)
+                ends = {("1", length)}
+            (low, high), *others = ends or [("", "")]
+            if low == "1" and not others and all(len(span) != 1 for span in spans) and re.fullmatch(r"\w+", high):
+                if high not in ("oo", "dim") and not any(writer(index).text == high for index in folds):
+                    self.lengths[name] = high
+                    return f"{kind}[{high}]"
+            return f"integer -> {kind}"
+        return "symmetric" if kind == MATRIX and name in types.symmetric else kind
+
+    def bound_counts(self, guessed: list[str], writer: Writer) -> None:
+        """An undeclared name that ends a sum counts from 1, and an undeclared index stays in range."""
+        said = set().union(*(_used(line.node) for line in self.lines if line.role == "assume" and line.node))
+        for fold in self.parts("fold"):
+            tops = _used(fold.args[3]) & set(guessed) - said if len(fold.args) > 2 else set()
+            self.ranges += [f"{top} >= 1" for top in sorted(tops) if top not in self.lengths.values()]
+        moving = self.resolver.moving
+        for item in self.parts("item"):
+            index = item.args[0]
+            loose = _used(index) & set(guessed) - moving
+            if loose and not any("#" in part.data for part in walk(index) if part.op == "variable"):
+                text, length = writer(index).text, self.lengths.get(item.data)
+                self.indices |= loose
+                self.ranges += [f"1 <= {text} <= {length}" if length else f"{text} >= 0"] * (text != length)
+
+    def wanting(self, guessed: dict[str, str]) -> list[list[str]]:
+        spoken = set(self.indices | self.resolver.moving)
+        for line in self.lines:
+            if line.role == "assume" and line.node and not line.casual:
+                spoken |= {name for name in _used(line.node) if name not in _COUNTING or guessed.get(name) != REAL}
+        open_ = {name: kind for name, kind in guessed.items() if name not in spoken}
+        open_ |= {line.name.plain: "" for line in self.lines if line.role == "doubt" and line.name}
+        show = self.lines[-1].node
+        assert show is not None
+        stepwise = show.op == "chain" and all(not relation.isalpha() for relation, _ in show.data)
+        links = [show.args[k : k + 2] for k in range(len(show.data))] if stepwise else [(show,)]
+        found = []
+        for sides in links:
+            names = set().union(*map(_used, sides))
+            for _ in self.defined:
+                names.update(*(self.defined.get(name, ()) for name in list(names)))
+            if self.resolver.moving and names & open_.keys() and any(map(_asymptotic, walk(show))):
+                if not (_used(sides[0]) | self.defined.keys() & names) & {*self.resolver.moving, *self.defined}:
+                    raise Unread("how the left side depends on the variable of the limit is not written out")
+            latex = {n: self.resolver.latex[n].latex if n in self.resolver.latex else n for n in open_}
+            found.append(_grouped({latex[name]: kind or REAL for name, kind in open_.items() if name in names}))
+        return found
+
+
+def _grouped(kinds: dict[str, str]) -> list[str]:
+    return [f"{', '.join(n for n in kinds if kinds[n] == kind)}: {kind}" for kind in dict.fromkeys(kinds.values())]
