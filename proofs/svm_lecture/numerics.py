@@ -21,6 +21,7 @@ def _draws(seed: int, count: int) -> Iterator[Data]:
     for _ in range(count):
         d, labels = random.randint(1, 3), [1, -1, *random.choices((1, -1), k=random.randint(1, 4))]
         yield Data([[random.randint(-3, 3) + y for _ in range(d)] for y in labels], labels)
+    yield Data([[3, 2], [1, 0], [4, 4]], [1, -1, 1])  # small enough to work by hand
 
 
 def solution(data: Data, cost: Fraction | None) -> dict[str, Any] | None:

@@ -46,8 +46,9 @@ def _finish(sources: Sequence["Source"], strict: bool) -> None:
 
     results = [result for source in sources for result in source.results]
     failed = any(result.verdict in ("refuted", "undefined") for result in results)
-    short = strict and any(m.verdict != "proved" for result in results for m in walk(result, ("parts", "steps")))
-    raise typer.Exit(1 if failed else 3 if short else 0)
+    unread = any(display.skipped == "unread" for source in sources for display in source.skipped)
+    short = unread or any(m.verdict != "proved" for result in results for m in walk(result, ("parts", "steps")))
+    raise typer.Exit(1 if failed else 3 if strict and short else 0)
 
 
 def report(
@@ -120,6 +121,8 @@ def explain(
         [target], Settings(seed, timeout, jobs, digits), id, let=let, assume=assume, define=define, as_=as_
     )
     results = [result for source in sources for result in source.results]
+    if not results:
+        raise InputError(f"{target}: nothing was checked: {sources[0].skipped[0].reason}")
     if len(results) > 1 and (named or exercise or (out is None and kind in ("html", "latex"))):
         raise InputError(f"{target} has {len(results)} claims: choose one with --id, such as --id {results[0].id}")
     names, files = Names(), dict[Path, str | bytes]()

@@ -97,7 +97,9 @@ def gather(targets: Sequence[str], settings: Settings, only: str | None = None, 
         found = group.items if is_saved else [next(checked) for _ in group.items]
         commands = [shlex.join(command + options * (not is_saved)) for command in group.commands]
         whole = group.book is not None and {result.id for result in found} >= set(group.book.results)
-        sources.append(
-            Source(group.title, found, commands, group.book.equations if whole and group.book else 0, is_saved)
-        )
+        equations = group.book.equations if whole and group.book else 0
+        skipped = [member for result in found for member in walk(result) if member.skipped]
+        commands = [command for command, result in zip(commands, found, strict=True) if not result.skipped]
+        found = [result for result in found if not result.skipped]
+        sources.append(Source(group.title, found, commands, equations, is_saved, skipped))
     return sources

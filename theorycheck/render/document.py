@@ -45,7 +45,12 @@ class Blank:
     """Room for a student's answer."""
 
 
-Inline = str | Math | Link | Badge | Code | Strong | Blank
+@dataclass(frozen=True)
+class Break:
+    """A new line."""
+
+
+Inline = str | Math | Link | Badge | Code | Strong | Blank | Break
 Text = Sequence[Inline]
 
 
@@ -71,7 +76,7 @@ class Fields:
 
 @dataclass(frozen=True)
 class Table:
-    """With `prose`, the cells wrap, and `widths` has their shares of a line."""
+    """With `widths`, the columns' shares of a line, the cells wrap."""
 
     head: Sequence[str]
     rows: Sequence[Sequence[Text]]
@@ -128,6 +133,7 @@ class Fold:
 
     summary: str
     blocks: Sequence[Block]
+    open: bool = False
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from theorycheck.language.terms import Term
 from theorycheck.language.types import INTEGER, IllTyped, fits
 from theorycheck.provers.script import MOVES, commas
 from theorycheck.render.content.numbers import Numbers
-from theorycheck.render.content.statements import Subject, definition, formula, math, parsed, subject
+from theorycheck.render.content.statements import Subject, asserted, definition, formula, math, parsed, subject
 from theorycheck.render.document import Code, Inline, Link, Math, Move, Text, listed
 from theorycheck.render.typeset import boxes
 from theorycheck.render.typeset.layout import extent, layout, member
@@ -116,7 +116,7 @@ class Derivation:
         if frame.goal is None:
             self.add(frame, ["This settles it." if frame.prefix else "So the claim fails at these values."], why)
         else:
-            self.add(frame, ["So " * bool(self.steps), math(frame.goal)], why, frame.goal)
+            self.add(frame, ["So " * bool(self.steps), *asserted(frame.goal)], why, frame.goal)
 
     def prose(self, words: str, scope: Scope) -> list[Inline]:
         """Words with formulas between backticks."""
@@ -221,7 +221,7 @@ class Derivation:
         term = parsed(body, frame.scope)
         why = self.why(frame, line, ["shown in the lines below"] if inner else self.before(frame))
         if inner or term is None or not frame.last or term != self.steps[-1].term:  # else it only repeats a line
-            self.add(frame, [Code(body) if term is None else math(term)], why, term)
+            self.add(frame, [Code(body)] if term is None else asserted(term), why, term)
         if inner:
             below = self.nested(frame, term)
             words, values = ([], []) if inner[0]["text"].startswith(("fix ", "induction ")) else self.enter(below, None)
@@ -250,7 +250,9 @@ class Derivation:
             frame.numbers = there if chosen is not None else next(there.choices(variable, term or T.FALSE), there)
             values += frame.numbers.assigned(variable)
         spans = listed([[Math(member(layout(v), v.type))] for v in variables])
-        self.add(frame, ["Choose ", *spans, " with ", Code(rest) if term is None else math(term)], why, term, values)
+        self.add(
+            frame, ["Choose ", *spans, " such that ", Code(rest) if term is None else math(term)], why, term, values
+        )
         if inner:
             self.block(replace(self.nested(frame, goal), numbers=numbers), inner)
         frame.scope, frame.labels[label[1] if label else ""] = scope, frame.last
@@ -266,7 +268,7 @@ class Derivation:
         at = [[formula(key, Scope()), " = ", math(t)] for key, t in given.items()]
         source = [*frame.labels.get(name, [name]), *([" with ", *listed(at)] if at else ())]
         why = self.why(frame, line, ())
-        says = [Code(told.get("show", name)) if term is None else math(term)]
+        says = [Code(told.get("show", name))] if term is None else asserted(term)
         self.add(frame, says, [*why, "; this is " if why else "this is ", *source], term)
         frame.labels[name] = frame.last
 

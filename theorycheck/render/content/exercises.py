@@ -18,7 +18,7 @@ from theorycheck.language.types import RELATIONS, IllTyped
 from theorycheck.render.content.derivations import Derivation, Step
 from theorycheck.render.content.lessons import Lesson, heading
 from theorycheck.render.content.numbers import Numbers, instance
-from theorycheck.render.content.statements import math
+from theorycheck.render.content.statements import asserted, math
 from theorycheck.render.document import Blank, Block, Fields, Math, Move, Page, Paragraph, Proof, Section, Text
 from theorycheck.render.typeset import boxes
 from theorycheck.render.typeset.layout import SIGNS, SUM, layout
@@ -32,12 +32,12 @@ def _plain(derivation: Derivation) -> Sequence[Move]:
     return [step.move for step in derivation.steps]
 
 
-def _drafted(result: Result) -> list[Derivation]:
+def _drafted(result: Result) -> Lesson:
     draft = Lesson(result, _plain)
     draft.blocks()
     if not any(derivation.terms for derivation in draft.derivations):
         raise InputError(f"{result.id} is {result.verdict}, with no derivation in formulas to make an exercise from")
-    return draft.derivations
+    return draft
 
 
 def _titles(blocks: Sequence[Block], title: str = "") -> Iterator[tuple[str, Move]]:
@@ -67,11 +67,15 @@ def _gap(step: Step, last: bool) -> Move:
 
 def with_gaps(result: Result, seed: int) -> tuple[Page, Page]:
     random, changes, answers = Random(seed), dict[str, Move](), list[Move]()
-    for derivation in _drafted(result):
+    for derivation in _drafted(result).derivations:
         *steps, last = derivation.steps
         open_ = [step for step in steps if step.term is not None and step.move.says == [math(step.term)]]
         # No two gaps in a row, so that each has the line that it follows from.
         chosen = open_[random.randrange(2) if len(open_) > 1 else 0 :: 2] or [last]
+        hidden = [math(step.term.args[1]) for step in chosen if step.term is not None and step.term.op == "eq"]
+        for move in _plain(derivation):  # a later reason may quote an answer
+            if "the difference" in str(move.why) and any(part in hidden for part in move.why):
+                changes[move.anchor] = replace(move, why=["its right side" if p in hidden else p for p in move.why])
         changes |= {step.move.anchor: _gap(step, step is last) for step in chosen}
         answers += [step.move for step in chosen]
     sheet, places = _pages(result, changes, "Fill in each gap. The reason beside a line says how to get it.")
@@ -142,13 +146,15 @@ def _is_excluded(statement: Statement, right: Term, wrong: Term) -> bool:
 
 def planted(result: Result, seed: int) -> Error:
     random, proofs = Random(seed), MAX_PROOFS
-    candidates = []
-    for derivation in _drafted(result):
+    candidates, draft = [], _drafted(result)
+    for k, derivation in enumerate(draft.derivations):
         for step in derivation.steps:
             if step.outright and step.term is not None:
                 # A line that repeats the statement or a lemma would give itself away.
                 copied = step is derivation.steps[-1] or any("this is " in str(part) for part in step.move.why)
-                candidates.append((copied, random.random(), derivation.about.statement, step, step.term))
+                candidates.append(
+                    ((copied, k >= draft.direct), random.random(), derivation.about.statement, step, step.term)
+                )
     points: dict[int, Numbers | None] = {}
     for _, _, statement, step, term in sorted(candidates, key=lambda candidate: candidate[:2]):
         if id(statement) not in points:
@@ -167,7 +173,7 @@ def planted(result: Result, seed: int) -> Error:
 def with_error(result: Result, seed: int) -> tuple[Page, Page]:
     error = planted(result, seed)
     move, right = error.step.move, math(error.step.term or T.TRUE)
-    changed = replace(move, says=[math(error.wrong) if part == right else part for part in move.says])
+    changed = replace(move, says=[*(part for part in move.says[:1] if isinstance(part, str)), *asserted(error.wrong)])
     task = "Exactly one numbered line below is false. Find it, say why it is false, and correct it."
     sheet, places = _pages(result, {move.anchor: changed}, task)
     grounds: list[Text] = [

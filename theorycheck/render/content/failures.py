@@ -45,7 +45,7 @@ def failure(result: Result, about: Subject, teaching: bool = False) -> list[Bloc
     there = located(statement, result.witness or {}, result.dimension)
     checked: list[Text] = []
     for premise in statement.premises if teaching else ():
-        worked = there.worked(premise, brief=True)
+        worked = there.worked(premise)
         checked.append([math(premise), *([" holds: ", *listed(worked, "; ")] if worked else [" holds"])])
     derived = [line for named in definitions(statement) for line in there.assigned(named)]
     at = point(result.witness or {}, result.dimension)

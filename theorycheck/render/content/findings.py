@@ -10,7 +10,7 @@ from theorycheck.render.content.derivations import Derivation
 from theorycheck.render.content.failures import failure
 from theorycheck.render.content.lessons import heading, own_verdict
 from theorycheck.render.content.library import Library
-from theorycheck.render.content.statements import Notation, Subject, math, point, stated, subject_of
+from theorycheck.render.content.statements import Notation, Subject, asserted, point, stated, subject_of
 from theorycheck.render.document import (
     Badge,
     Block,
@@ -90,7 +90,7 @@ class Findings:
         result = self.result
         blocks = [*self.own(result, None, True), *self.members(result, None)]
         if trusted := self.trusts():
-            blocks.append(Section("What the proofs trust", "trusts--", trusted))
+            blocks += trusted if self.paper else [Section("What the proofs trust", "trusts--", trusted)]
         lemmas: list[Block] = []
         for title, anchor, lemma in self.library.lemmas():
             derivation = Derivation(lemma.about, lemma.lines, anchor, self.library.cite)
@@ -99,7 +99,7 @@ class Findings:
         return [*blocks, *[Section("Lemmas in the checked proofs", "lemmas--", lemmas)] * bool(lemmas)]
 
     def statement(self, result: Result, about: Subject, also: Sequence[Any]) -> list[Block]:
-        conclusion = Display([math(about.statement.conclusion)])
+        conclusion = Display(asserted(about.statement.conclusion))
         if result.link is not None:
             return [conclusion]
         if self.paper:
@@ -107,7 +107,8 @@ class Findings:
         setting, premises = Notation().setting(about, also), len(about.statement.premises)
         lines = sum(len(lines) for block in setting if isinstance(block, Fields) for _, lines in block.rows)
         if lines > LONG_SETTING:
-            return [conclusion, Fold(f"Under {counted(premises, 'assumption')}: the notation and all of them", setting)]
+            summary = f"The notation and {counted(premises, 'assumption')}"
+            return [conclusion, Fold(summary, setting, open=result is self.result or result is self.broken)]
         return [*setting, conclusion]
 
     def own(self, result: Result, parent: Subject | None, shown: bool) -> Iterator[Block]:
@@ -124,8 +125,9 @@ class Findings:
         rows: list[tuple[str, list[Text]]] = [
             ("Why", [[result.reason]] * bool(result.reason and result.verdict != "proved")),
             ("Searched", [[_tally(result.cases, result.slack)]] * bool(result.cases)),
-            ("Instance", self.instance(result, about) if shown or not result.evidence else []),
-            *_provenance(result),
+            ("Instance", self.instance(result, about) if shown or not (result.evidence or self.paper) else []),
+            ("Source", [[Code(result.location)]] * bool(result.location)),
+            ("Inferred", [[line] for line in result.inferred]),
         ]
         if kept := [row for row in rows if row[1]]:
             yield Fields(kept)
@@ -153,6 +155,8 @@ class Findings:
                 title = "The chain, link by link"
             if cards and top:
                 yield Section(title, f"{group}--", [*(self.outline() if group == "steps" else ()), *cards])
+            elif cards and members[0].link is not None and result.verdict == "proved":
+                yield Fold(f"Its {len(members)} links, each proved", cards)
             elif cards:
                 yield Paragraph([f"{title}:"], "quiet")
                 yield from cards
@@ -168,24 +172,22 @@ class Findings:
         if not any(member.certificate for member in walk(self.result)):
             return []
         cited = [facts.table()[name] for name in names if name in facts.table()]
-        words = "The kernel's rules" + (
+        words = "The proofs here trust the kernel's rules" + (
             f" and {counted(len(cited), 'textbook fact')}." if cited else ", and no cited fact."
         )
+        if self.paper and 0 < len(cited) <= FEW_FACTS:
+            words = f"{words[:-1]}: {'; '.join(fact.words for fact in cited)}."
         if "oracle" in names:
             words += (
                 " Some polynomial arithmetic was decided by z3, which leaves no certificate and is rerun by verify."
             )
         table = Table(["Fact", "Source"], [[[fact.words], [fact.source]] for fact in cited], (3, 2))
-        listing: list[Block] = [table if len(cited) <= FEW_FACTS else Fold("The facts and their sources", [table])]
+        listing: list[Block] = [
+            table if len(cited) <= FEW_FACTS and not self.paper else Fold("The facts and their sources", [table])
+        ]
         return [Paragraph([words]), *listing * bool(cited)]
 
     def outline(self) -> list[Block]:
         """The printed proof at a glance."""
         rows: list[list[Text]] = [[[self.link(step)], [Badge(step.verdict)]] for step in self.result.steps]
         return [Table(["Step", "Verdict"], rows, (4, 1))] if len(rows) > 3 and not self.paper else []
-
-
-def _provenance(result: Result) -> list[tuple[str, list[Text]]]:
-    """Where a LaTeX file states it, and what its reader had to guess."""
-    location, inferred = getattr(result, "location", ""), getattr(result, "inferred", ())
-    return [("Source", [[Code(location)]] * bool(location)), ("Inferred", [[str(line)] for line in inferred])]

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 from theorycheck.render.content.derivations import Derivation, Line
 from theorycheck.render.content.failures import failure
 from theorycheck.render.content.library import Library
 from theorycheck.render.content.numbers import Numbers, instance
 from theorycheck.render.content.statements import Notation, Subject, stated, subject_of
-from theorycheck.render.document import Block, Figure, Move, Page, Paragraph, Proof, Section, Strong
+from theorycheck.render.document import Block, Figure, Move, Page, Paragraph, Proof, Section, Strong, Table
 from theorycheck.runner.overview import FAILED
 from theorycheck.runner.result import Result, walk
 
@@ -50,6 +51,7 @@ class Lesson:
         self.result, self.setter = result, setter
         self.library, self.notation = Library(), Notation()
         self.derivations: list[Derivation] = []
+        self.direct = 0  # the derivations after these are those of lemmas
         self.anchors = {id(member): self.library.anchors.new(member.id) for member in walk(result)}
         seen = ((member.evidence or {}).get("instance") for member in walk(result, ("parts",)))
         self.hints = next(filter(None, seen), None)
@@ -60,11 +62,12 @@ class Lesson:
 
     def blocks(self) -> list[Block]:
         blocks = list(self.told(self.result, None))
-        lemmas = []
+        self.direct, lemmas = len(self.derivations), []
         for title, anchor, lemma in self.library.lemmas():
             numbers = self.fitting(lemma.about, lemma.numbers)
             lemmas.append(Section(title, anchor, list(self.proof(lemma.about, lemma.lines, anchor, numbers))))
-        return [*blocks, *[Section("The lemmas that this rests on", "lemmas--", lemmas)] * bool(lemmas)]
+        blocks += [Section("The lemmas that this rests on", "lemmas--", lemmas)] * bool(lemmas)
+        return [*blocks, *(() if self.setter else self.printed(self.result))]
 
     def fitting(self, about: Subject, numbers: Numbers | None) -> Numbers | None:
         """A lemma is worked with the numbers of the line that cites it, if that has any."""
@@ -91,17 +94,16 @@ class Lesson:
         if result.note:
             yield Paragraph([result.note], "quiet")
         if not self.setter:
-            yield from map(Figure, (result.evidence or {}).get("plots", ())[:1])
-            yield from self.printed(result, about)
+            yield from _computed(result.evidence or {})
         groups = [("Part {}: ", result.parts), ("", links), ("What is true instead: ", result.repairs)]
         for prefix, members in groups:
             for k, member in enumerate(members, 1):
                 title = prefix.format(k) + named(member) if prefix else heading(member)
                 yield Section(title, self.anchors[id(member)], list(self.told(member, about)), member.verdict)
 
-    def printed(self, result: Result, about: Subject | None) -> Iterator[Block]:
+    def printed(self, result: Result) -> Iterator[Block]:
         broken = next((step for step in result.steps if step.link is None and step.verdict in FAILED), None)
-        if broken and (own := subject_of(broken, about)):
+        if broken and (own := subject_of(broken)):
             place = f"equation ({broken.equation})" if broken.equation is not None else broken.id
             words = Paragraph([f"The printed proof breaks at {place}: {broken.title}. {broken.note}".strip()])
             blocks = [words, *stated(own), *failure(broken, own)]
@@ -141,6 +143,14 @@ class Lesson:
             self.worked = self.worked if same else values
             yield Paragraph([Strong("Worked with "), *(["the same numbers"] if same else shown), "."])
         yield Proof(moves, unfolds=not self.setter)
+
+
+def _computed(evidence: Mapping[str, Any]) -> Iterator[Block]:
+    """What has no value at a point, such as a path, is shown by the numeric checker's own figures."""
+    if rows := [[[str(cell)] for cell in row] for row in evidence.get("rows", ())]:
+        yield Paragraph([Strong("On computed instances:")])
+        yield Table(list(map(str, evidence["columns"])), rows)
+    yield from map(Figure, evidence.get("plots", ())[:1])
 
 
 def own_verdict(result: Result) -> str:

@@ -72,7 +72,9 @@ class Numbers:
         return None if found is None else self._attempt(lambda _: literal(found, digits))
 
     def assigned(self, t: Term) -> list[Text]:
-        return [] if (found := self.number(t)) is None else [[math(T.eq(t, found))]]
+        if (found := self.number(t)) is None:
+            return []
+        return [[Math((*layout(t), boxes.relation("≈" if "." in str(found) else "="), *layout(found)))]]
 
     def worked(self, t: Term, wanted: bool = True, brief: bool = False) -> list[Text]:
         """The formula in numbers, a line for each part. Nothing, unless its truth here is as `wanted`."""
@@ -110,7 +112,9 @@ class Numbers:
         if not t.free and plain == t:
             return []
         full = T.rebuild(t, [self._put_in(side, digits) or side for side in t.args])
-        steps = [full] * (not brief and full != plain and not full.free and full.size <= 24)
+        steps = [full] * (full != plain and not full.free and full.size <= (9 if brief else 24))
+        if brief:
+            return [[math(full if steps else plain), *[", which is false"] * (not wanted)]]
         shown = boxes.joined(map(layout, [*steps, plain]), boxes.text(", that is "))
         if steps and t.op == "eq" and left == right:
             shown = layout(full) + (() if left in full.args else (boxes.relation("="), *layout(left)))
@@ -122,8 +126,9 @@ class Numbers:
             parts = [self._put_in(a, digits) for a in t.args]
             if any(part is None for part in parts):
                 return None
-            # The square of a rounded root would hide an exact number.
-            if not (t.op == "pow" and t.args[0].op != "num" and "." in str(parts[0])):
+            # The square of a rounded root would hide an exact number, and stacked fractions are hard to read.
+            rounded = t.op == "pow" and t.args[0].op != "num" and "." in str(parts[0])
+            if not rounded and not (t.op == "div" and any("/" in str(part) for part in parts)):
                 return T.rebuild(t, filter(None, parts))
         return t if t.op == "num" else self.number(t, digits)
 

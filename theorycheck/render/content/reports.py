@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 
-from theorycheck.render.content.findings import Findings
+from theorycheck.render.content.findings import Findings, label
 from theorycheck.render.content.lessons import SAVED, heading
 from theorycheck.render.content.library import Names
-from theorycheck.render.content.statements import Notation, math, subject
+from theorycheck.render.content.statements import Notation, math, point, subject
 from theorycheck.render.document import (
     Badge,
     Block,
@@ -55,7 +55,7 @@ class Source:
     commands: Sequence[str]
     equations: int = 0
     saved: bool = False
-    skipped: Sequence[tuple[str, str]] = ()
+    skipped: Sequence[Result] = ()
 
 
 @cache
@@ -109,21 +109,40 @@ class Report:
         """Where it first breaks, and what that leaves. `folder` leads to the pages, or is None on the result's own."""
         findings, standing = self.findings[id(result)], self.standings[id(result)]
         words: list[Inline] = []
+        page = "" if folder is None else folder + self.files[id(result)]
         if broken := findings.broken:
-            lead = "The proof breaks at " if broken.id in standing.broken else "The part that fails: "
-            words += [lead, findings.link(broken, "" if folder is None else folder + self.files[id(result)]), ". "]
+            lead = "The chain breaks at " if broken.link else "The printed proof breaks at "
+            link, title = findings.link(broken, page), f", {broken.title}" * bool(label(broken) and broken.title)
+            words += [lead if broken.id in standing.broken else "The part that fails: "]
+            place = f", at {broken.location}" * bool(broken.location)
+            words += [Link(label(broken) or link.text, link.target), f"{title}{place}. "]
+        elif page and result.verdict in FAILED:
+            short = result.witness and len(str(result.witness)) < 70
+            words += (
+                [
+                    "It fails at " if result.verdict == "refuted" else "It has no value at ",
+                    *point(result.witness or {}),
+                    ". ",
+                ]
+                if short
+                else ["The statement itself fails. "]
+            )
+        elif page and result.verdict == "unknown" and result.reason:
+            words.append(f"Not decided: {result.reason}. ")
         if standing.inherited and not standing.broken:
             flawed = listed([[self.link(source, name, folder or "")] for name in standing.inherited])
             words += ["Its printed proof rests on ", *flawed, ", where something breaks. "]
         if standing.status in ("survives", "at risk"):
-            words.append("It holds by another proof." if standing.status == "survives" else "No other proof was found.")
+            words.append("Another proof holds." if standing.status == "survives" else "No other proof was found.")
         if result.verdict in FAILED and (repairs := [r for r in result.repairs if r.verdict == "proved"]):
-            words.append(f"{counted(len(repairs), 'proved repair')}.")
+            target = findings.link(repairs[0], page).target
+            words += [Link("A repair" if len(repairs) == 1 else f"{len(repairs)} repairs", target)]
+            words.append(" is proved." if len(repairs) == 1 else " are proved.")
         return words
 
     def overview(self, source: Source, k: int) -> Iterator[Block]:
         standings = [self.standings[id(result)] for result in source.results]
-        yield Paragraph(_answer(standings, len(source.skipped)), "lead")
+        yield Paragraph(_answer(standings, sum(s.skipped != "definition" for s in source.skipped)), "lead")
         names = {standing.id for standing in standings}
         tied = {name for s in standings for used in s.uses if used in names for name in (s.id, used)}
         if tied and len(names) == len(standings):
@@ -136,9 +155,12 @@ class Report:
             if not result.title and result.claim and (t := subject(result.claim).statement.conclusion).size < 50:
                 name += [": ", math(t)]
             rows.append([[Badge(result.verdict)], name, self.remark(source, result, "results/")])
-        yield Table(["Verdict", "Result", "First break"], rows, (2, 5, 6))
+        if rows:
+            yield Table(["Verdict", "Result", "First break"], rows, (2, 5, 6))
         if source.skipped:
-            skipped = Table(["Where", "Why"], [[[Code(where)], [why]] for where, why in source.skipped], (2, 3))
+            skipped = Table(
+                ["Where", "Why"], [[[Code(s.location or s.id)], [s.reason]] for s in source.skipped], (2, 3)
+            )
             yield Section("Displays that were not checked", f"skipped-{k}", [skipped])
         if source.equations:
             yield from self.equations(source)
@@ -185,7 +207,7 @@ class Report:
             rows.append(("Seed", [[str(self.seed)]]))
         if not self.paper:
             rows.append(("Versions", [[_versions()]]))
-        blocks.append(Section("To reproduce", "reproduce--", [Fields(rows)]))
+        blocks.append(Fields(rows) if self.paper else Section("To reproduce", "reproduce--", [Fields(rows)]))
         return Page(heading(result), blocks, result.verdict, Link("All results", "../index.html"))
 
 
@@ -193,7 +215,7 @@ def _answer(standings: Sequence[Standing], skipped: int) -> Text:
     """Can it be trusted?"""
     counts, statuses = Counter(s.verdict for s in standings), Counter(s.status for s in standings)
     if statuses["fails"]:
-        answer = "Not as it stands."
+        answer = "Not correct as it stands."
     elif statuses["at risk"]:
         answer = "A proof breaks, and nothing replaces it."
     elif statuses["open"]:
@@ -210,5 +232,5 @@ def _answer(standings: Sequence[Standing], skipped: int) -> Text:
     if statuses["survives"]:
         words.append(f" Of those proved, {statuses['survives']} needed a proof other than the printed one.")
     if skipped:
-        words.append(f" {counted(skipped, 'display')} could not be checked.")
+        words.append(f" {counted(skipped, 'display')} {'was' if skipped == 1 else 'were'} not checked.")
     return words

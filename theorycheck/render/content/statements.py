@@ -19,12 +19,13 @@ from theorycheck.language.printer import bound_variable
 from theorycheck.language.scope import Scope, Variable
 from theorycheck.language.terms import Term
 from theorycheck.language.types import INTEGER, MATRIX, IllTyped
-from theorycheck.render.document import Block, Code, Display, Fields, Inline, Math, Text, listed
+from theorycheck.render.document import Block, Break, Code, Display, Fields, Inline, Math, Text, listed
 from theorycheck.render.typeset import boxes
-from theorycheck.render.typeset.layout import indexed, layout, member
+from theorycheck.render.typeset.layout import NOT, indexed, layout, member
 from theorycheck.render.typeset.names import symbol
 from theorycheck.runner.result import Result
 
+LONG_LINE = 75
 _A = T.var("A", MATRIX)
 _SYMMETRIC_PART = T.lam(_A, T.make("symmetric_part", _A))
 
@@ -63,6 +64,19 @@ def subject_of(result: Result, parent: Subject | None = None) -> Subject | None:
 
 def math(t: Term) -> Math:
     return Math(layout(t))
+
+
+def asserted(t: Term) -> Text:
+    """A long conjunction has a line for each part."""
+    parts = []
+    rest = t
+    while rest.op == "and":
+        parts.append(rest.args[0])
+        rest = rest.args[1]
+    if not parts or boxes.width(layout(t)) < LONG_LINE:
+        return [math(t)]
+    first, *others = (Math(layout(part, NOT)) for part in (*parts, rest))
+    return [first, *(x for part in others for x in (Break(), Math((boxes.text("and "), *part.row))))]
 
 
 def parsed(source: str, scope: Scope) -> Term | None:
@@ -176,11 +190,16 @@ class Notation:
         defined = [definition(t) for t in named if self.is_new(t.data, t)]
         assumed: list[Text] = []
         again: list[Text] = []
-        for label, premise in zip(about.labels, statement.premises, strict=True):
+        given = list(zip(about.labels, statement.premises, strict=True))
+        same, short = not self.is_new(("premises",), given) and len(given) > 2, False
+        for label, premise in () if same else given:
             if label and not self.is_new(("label", label), premise):
                 again.append([f"({label})"])
-            else:
-                assumed.append([f"({label}) " * bool(label), math(premise)])
+                continue
+            joins, short = short, not label and boxes.width(layout(premise)) < 12
+            start = [*assumed.pop(), ", "] if joins and short else [f"({label}) " * bool(label)]
+            assumed.append([*start, math(premise)])
+        assumed += [["the same as for the statement before"]] * same
         old = len(variables) < len(statement.variables) or len(defined) < len(named)
         rows: list[tuple[str, Sequence[Text]]] = [
             ("Let", [[*listed([*_declared(variables)]), ", with the other names as above" * old]] * bool(variables)),
@@ -191,4 +210,4 @@ class Notation:
 
 
 def stated(about: Subject, notation: Notation | None = None, also: Sequence[Term] = ()) -> list[Block]:
-    return [*(notation or Notation()).setting(about, also), Display([math(about.statement.conclusion)])]
+    return [*(notation or Notation()).setting(about, also), Display(asserted(about.statement.conclusion))]

@@ -9,7 +9,7 @@ from statistics import mean
 
 from theorycheck.render.document import Node
 
-HEIGHT, STEP, GAP, LETTER, LONGEST = 26, 54, 12, 7.4, 24
+HEIGHT, STEP, GAP, LETTER, LONGEST = 26, 54, 12, 8.4, 24
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ _PREAMBLE = r"""\documentclass[10pt]{article}
 \begin{document}
 % For an appendix, copy from \begingroup to \endgroup, and load the packages of the line above.
 \begingroup
-\raggedright
+\raggedright\renewcommand{\arraystretch}{1.2}
 \setlength{\parindent}{0pt}\setlength{\parskip}{4pt}\setlength{\lineskip}{3pt}\setlength{\lineskiplimit}{2pt}
 \newcommand{\tcline}[3]{{\leftskip=#1\relax\noindent\llap{\small #2\quad}#3\par}}"""
 
@@ -36,13 +36,14 @@ class _Writer:
                 return f"${style}{latex(part.row, breaks=True)}$"
             case D.Badge():
                 word = rf"${_MARKS.get(part.verdict, D.MARKS[part.verdict])}$~{part.verdict}"
-                return (
-                    rf"\fbox{{\bfseries {word}}}" if part.verdict in ("refuted", "undefined") else rf"\mbox{{{word}}}"
-                )
+                failed = part.verdict in ("refuted", "undefined")
+                return rf"\fbox{{\small\bfseries {word}}}" if failed else rf"\mbox{{\small\mdseries[{word}]}}"
             case D.Code():
                 return rf"\texttt{{{escaped(part.text)}}}".replace("/", r"/\allowbreak{}")
             case D.Strong():
                 return rf"\textbf{{{escaped(part.text)}}}"
+            case D.Break():
+                return r"\\{}"
             case D.Blank():
                 return r"\rule[-3pt]{0pt}{20pt}\rule[-3pt]{5cm}{0.4pt}"
         return escaped(part if isinstance(part, str) else part.text)

@@ -27,6 +27,8 @@ def _inline(part: D.Inline) -> str:
             return escaped(part.text) if re.search(r"[`|<]", part.text) else f"`{plain(part.text)}`"
         case D.Strong():
             return f"**{escaped(part.text.strip())}**{' ' * part.text.endswith(' ')}"
+        case D.Break():
+            return " "
         case D.Blank():
             return r"\_" * 16
     return escaped(part if isinstance(part, str) else part.text)

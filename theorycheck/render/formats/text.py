@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from theorycheck.render import document as D
 from theorycheck.render.terminal import plain
@@ -25,6 +26,8 @@ def _inline(part: D.Inline) -> str:
             return "".join(map(_glued, [whole] if len(whole) < 24 else map(unicode, pieces(part.row)))).strip()
         case D.Badge():
             return f"{D.MARKS[part.verdict]} {part.verdict}"
+        case D.Break():
+            return "\u2028"
         case D.Blank():
             return "_" * 16
     return part if isinstance(part, str) else part.text
@@ -37,6 +40,9 @@ class _Writer:
     def wrapped(self, parts: D.Text, lead: str = "", hang: int = 0) -> str:
         words = plain("".join(map(_inline, parts)))
         rest = " " * (len(lead) + hang)
+        first, *others = words.split("\u2028")
+        if others:
+            return "\n".join([self.wrapped([first], lead, 4), *(self.wrapped([t], " " * len(lead), 4) for t in others)])
         lines = textwrap.wrap(
             words,
             self.width,
@@ -57,6 +63,10 @@ class _Writer:
                 case D.Fields():
                     lines = [(name * (k == 0), line) for name, lines in block.rows for k, line in enumerate(lines)]
                     yield "\n".join(self.wrapped(line, f"{name:<11}", 2) for name, line in lines)
+                case D.Table():
+                    rows = [block.head, *(["".join(map(_inline, cell)) for cell in row] for row in block.rows)]
+                    widths = [max(map(len, column)) for column in zip_longest(*rows, fillvalue="")]
+                    yield "\n".join(plain("  ".join(map(str.ljust, row, widths))).rstrip() for row in rows)
                 case D.Proof():
                     yield "\n".join(line for move in block.moves for line in self.move(move) if line)
                 case D.Section():

@@ -64,7 +64,7 @@ Box = Atom | Fraction | Script | Fence | Root | Accent | Grid
 Row = tuple[Box, ...]
 
 TIMES, DOT, COMMA = Atom("times", ""), Atom("times", "·"), Atom("comma", ",")
-LONG = 24
+SHORT, LONG = 2.5, 24
 
 
 def text(words: str) -> Atom:
@@ -118,7 +118,8 @@ def pieces(row: Row) -> list[Row]:
         crowded = kind(box) == "times" and width(tuple(found[-1])) > LONG * 0.6
         if crowded:
             box = DOT
-        if found[-1] and (crowded or kind(box) in ("relation", "binary") or kind(found[-1][-1]) in ("text", "comma")):
+        sign = kind(box) in ("relation", "binary") and width(tuple(found[-1])) > SHORT
+        if found[-1] and (crowded or sign or kind(found[-1][-1]) in ("text", "comma")):
             found.append([])
         found[-1].append(box)
     return [tuple(piece) for piece in found]

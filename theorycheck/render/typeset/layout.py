@@ -310,11 +310,13 @@ def extent(t: Term) -> tuple[Term, Term, Row, Term]:
 
 
 def _quantified(t: Term) -> Laid:
-    _, _, span, body = extent(t)
-    if t.op == "forall" and span[0] == text("a sequence "):
-        span = (text("sequences "), *span[1:])
-    before, after = ("for all ", ", ") if t.op == "forall" else ("there is ", " with ")
-    return (text(before), *span, text(after), *layout(body)), QUANTIFIER
+    spans, body = list[Row](), t
+    while body.op == t.op:
+        _, _, span, body = extent(body)
+        spans.append((text("sequences "), *span[1:]) if (t.op, span[0]) == ("forall", text("a sequence ")) else span)
+    some = "there is " if len(spans) == 1 else "there are "
+    before, after = ("for all ", ", ") if t.op == "forall" else (some, " such that ")
+    return (text(before), *joined(spans, text(" and ")), text(after), *layout(body)), QUANTIFIER
 
 
 def _convex_on(t: Term) -> Laid:

@@ -4,7 +4,21 @@ from __future__ import annotations
 
 from html import escape
 
-from theorycheck.render.typeset.boxes import Accent, Atom, Box, Fence, Fraction, Root, Row, Script, kind, pieces, tall
+from theorycheck.render.typeset.boxes import (
+    LONG,
+    Accent,
+    Atom,
+    Box,
+    Fence,
+    Fraction,
+    Root,
+    Row,
+    Script,
+    kind,
+    pieces,
+    tall,
+    width,
+)
 from theorycheck.render.typeset.unicode import spaced, styled
 
 _ACCENTS = {"hat": "ˆ", "bar": "¯", "tilde": "˜"}
@@ -12,9 +26,14 @@ _BARE = 'lspace="0" rspace="0"'
 
 
 def mathml(row: Row, display: bool = False) -> str:
-    """One element for each piece, since browsers break lines only between them."""
-    style = ' displaystyle="true"' * display
-    return "<wbr>".join(f"<math{style}>{_row(piece)}</math>" for piece in pieces(row))
+    """One element for each piece, since browsers break lines only between them. A clause stays whole if it can."""
+    style, clauses = ' displaystyle="true"' * display, [""]
+    for piece in pieces(row):
+        clauses[-1] += f"<math{style}>{_row(piece)}</math>"
+        clauses += [""] * (kind(piece[-1]) == "text" and len(piece) > 1)
+    if len(clauses) == 1:
+        return f'<span class="{"clause" * (width(row) < LONG)}">{clauses[0]}</span>'
+    return "".join(f'<span class="clause">{clause}</span>' for clause in clauses if clause)
 
 
 def _row(row: Row, small: bool = False) -> str:

@@ -31,6 +31,3 @@ function follow() {
 }
 addEventListener("hashchange", follow);
 follow();
-
-// On paper the assumptions of the main statement cannot be opened, so they are printed.
-addEventListener("beforeprint", () => document.querySelectorAll("main > details").forEach((fold) => (fold.open = true)));
