@@ -170,7 +170,7 @@ def located(result: Result) -> Iterator[Text]:
         return
     yield message(result, result.claim["show"])
     for key in ("let", "define", "assume", "as") if result.verdict != "proved" else ():
-        if lines := result.claim.get(key):
+        if (lines := result.claim.get(key)) and lines != result.inferred:
             yield _line(4, lines if isinstance(lines, str) else "; ".join(lines), key)
     if result.inferred:
         yield _line(4, "; ".join(result.inferred), "inferred")

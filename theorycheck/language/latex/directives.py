@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from theorycheck.language.elaborate import is_name
 from theorycheck.language.expressions import FUNCTIONS
@@ -89,10 +90,12 @@ def mixed(text: str, names: set[str], at: Token, expand: Expand = list) -> list[
         done = found.end()
     tokens += tokenise(text[done:], at.file, at.line)
     tidy = tidied([token for token in expand(tokens) if token.text != "$"])
-    spoken = [
-        t.becomes(TEXT, [t.becomes(letter) for letter in t.text.removeprefix(WORD)]) if t.text.startswith(WORD) else t
-        for t in tidy
-    ]
+    spoken: list[Token] = []
+    for worded, run in groupby(tidy, lambda token: token.text.startswith(WORD)):
+        if worded:
+            spoken.append(at.becomes(TEXT, tokenise(" ".join(token.text.removeprefix(WORD) for token in run))))
+        else:
+            spoken += run
     return spoken[:-1] if spoken and spoken[-1].text in (".", ",", ";") else spoken
 
 
@@ -105,7 +108,7 @@ def _latex(role: str, tokens: list[Token]) -> list[Line]:
             node = parse_statement(piece)
             if node.op != "chain" or [relation for relation, _ in node.data] not in (["=="], [":="]):
                 raise Unread("a definition is written y = … or f(x) = …")
-            found.append(definition(*node.args))
+            found.append(definition(node.args[0], node.args[1]))
         return found
     texts = [spelled(t.items).replace(" ", "") if t.text == TEXT else t.text for t in tokens]
     if not any(text.startswith("for") or text in ("\\forall", *W.CONNECTIVES) for text in texts):

@@ -10,7 +10,7 @@ from theorycheck.language.latex import words as W
 from theorycheck.language.latex.formula import parse_approach, parse_statement, split, unquoted
 from theorycheck.language.latex.layout import GAP, LABEL, NOTAG, ROW, TEXT, THIN, bare, is_relation, prose
 from theorycheck.language.latex.operands import WORD
-from theorycheck.language.latex.setting import Line, conditions, definition, is_bound
+from theorycheck.language.latex.setting import Line, conditions, definition, is_bound, membership
 from theorycheck.language.latex.tokens import Token, Unread, flat
 from theorycheck.language.latex.tree import Node, free
 
@@ -26,7 +26,7 @@ _PUNCTUATION = (",", ";", ".")
 
 @dataclass
 class Statement:
-    """`node` is None for a definition alone, and for what is `unread`. A `caveat` says why a failure may be no fault."""
+    """`node` is None for a definition alone, and for what is `unread`. A `caveat` may excuse a failure."""
 
     place: str
     rows: set[int]
@@ -36,6 +36,7 @@ class Statement:
     quantified: list[Node] = field(default_factory=list)
     caveat: str = ""
     unread: str = ""
+    last_side: list[Token] = field(default_factory=list)
 
 
 @dataclass
@@ -132,7 +133,7 @@ class _Cutter:
         row, spaced = [], False
         for token in tokens:
             if token.text not in (LABEL, NOTAG, THIN):
-                row.append(token._replace(spaced=True) if spaced else token)
+                row.append(token._replace(spaced=2) if spaced else token)
             spaced = token.text == THIN
         self.apart.add(ROW)
         while row:
@@ -165,7 +166,7 @@ class _Cutter:
             piece.tokens.pop()  # the sign is repeated after the break
         elif "," in self.apart and piece.tokens and not piece.complete:
             raise Unread("a comma follows an operator")
-        self.pieces[-1].tokens.append(token._replace(spaced=True) if self.apart else token)
+        self.pieces[-1].tokens.append(token._replace(spaced=2) if self.apart else token)
         self.pieces[-1].rows.add(number)
         self.depth = max(0, self.depth + (token.text in W.BRACKETS) - (token.text in W.BRACKETS.values()))
         self.apart = set()
@@ -258,8 +259,9 @@ class _Cutter:
 
 def _statement(piece: _Piece) -> Statement:
     statement = Statement(piece.tokens[0].place, piece.rows, caveat=piece.caveat)
+    statement.last_side = split(piece.tokens, *W.RELATIONS, *W.VAGUE)[-1]
     try:
-        node = parse_statement(piece.tokens)
+        node = _parsed(piece.tokens)
         relations = [relation for relation, _ in node.data] if node.op == "chain" else []
         if relations[:1] == [":="]:
             statement.defines.append(definition(node.args[0], node.args[1], statement.place))
@@ -277,6 +279,15 @@ def _statement(piece: _Piece) -> Statement:
         head = split(piece.tokens, ":=")
         statement.defines = _doubted(head[0]) if len(head) > 1 else []
     return statement
+
+
+def _parsed(tokens: list[Token]) -> Node:
+    member, *sets = split(tokens, "\\in")
+    if len(sets) == 1 and len(split(member, *W.RELATIONS)) == 1 and len(split(sets[0][1:-1], ",")) == 2:
+        bounds = [line.node for line in membership(parse_statement(member), sets[0]) if line.node]
+        if bounds and sets[0][0].text in "([":
+            return Node("chain", bounds[0].args, tuple((relation, tokens[0].place) for relation, _ in bounds[0].data))
+    return parse_statement(tokens)
 
 
 def _doubted(head: Sequence[Token]) -> list[Line]:
@@ -308,7 +319,7 @@ def _condition(statement: Statement, remarks: list[list[Token]]) -> None:
             node = line.node
             if node and node.op == "chain" and len(node.args) == 2 and node.data[0][0] in (":=", "=="):
                 if node.data[0][0] == ":=" or said[0] in ("where", "with"):
-                    line = definition(*node.args)
+                    line = definition(node.args[0], node.args[1])
             elif node and line.role == "assume" and node.op != "chain":
                 statement.caveat = "one of its conditions was not read"
                 continue

@@ -27,6 +27,7 @@ class Display:
     skipped: str = ""  # why the author asks for it
     unread: str = ""
     end: str = ""
+    after: Display | None = None  # the display before, if no words stand between
 
 
 @dataclass
@@ -52,6 +53,7 @@ class _Walker:
         self.closed: _Scope | None = None  # the environment that a proof would now follow
         self.labelled: dict[str, _Scope] = {}
         self.skip, self.preamble = "", False
+        self.adjacent: Display | None = None
 
     def run(self) -> list[Display]:
         tokens, inline, last = iter(self.expander), False, ""
@@ -77,6 +79,7 @@ class _Walker:
 
     def structure(self, token: Token, last: str) -> None:
         text, scope = token.text, self.scopes[-1]
+        self.adjacent = None if text.isalpha() or text.startswith(("\\begin", "\\end")) else self.adjacent
         if text in ("\\documentclass", "\\begin{document}"):
             self.preamble = text == "\\documentclass"
         elif text.startswith("\\begin{") or text == START_OF_FILE:
@@ -133,7 +136,7 @@ class _Walker:
 
     def display(self, opener: Token, tokens: Iterator[Token]) -> None:
         closer = {"\\[": "\\]", "$$": "$"}.get(opener.text, opener.text.replace("\\begin", "\\end"))
-        display = Display(opener, before=self.in_force())
+        display = Display(opener, before=self.in_force(), after=self.adjacent)
         display.skipped = self.skip or next((scope.skip for scope in self.scopes if scope.skip), "")
         self.skip, self.closed, depth = "", None, 0
         self.found.append(display)
@@ -151,7 +154,15 @@ class _Walker:
             self.directive(token, display) if token.text[0] == "%" else display.tokens.append(token)
         if not display.end:
             raise InputError(f"{opener.place}: this {opener.text} is never closed")
-        self.scopes[-1].entries.append(display)
+        first = next((t.text for t in display.tokens if t.text not in ("&", "\\quad", "\\qquad", "{", "}")), "")
+        if display.after and first in ("+", "\\times", "\\cdot"):  # one formula, broken over two displays
+            display.after.tokens += [opener.becomes("\\\\"), *display.tokens]
+            display.after.end = display.end
+            for holder in (self.found, *(scope.displays for scope in self.scopes)):
+                holder.pop()
+        else:
+            self.scopes[-1].entries.append(display)
+            self.adjacent = display
 
     def directive(self, token: Token, display: Display | None = None) -> None:
         if display is None and self.found and self.found[-1].end == token.place:

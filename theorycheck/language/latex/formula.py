@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from theorycheck.language.latex import words as W
 from theorycheck.language.latex.layout import CASES, ROW, TEXT, prose, tidy
-from theorycheck.language.latex.operands import WORD, Operands
+from theorycheck.language.latex.operands import SPACES, WORD, Operands
 from theorycheck.language.latex.tokens import GROUP, Token, Unread
 from theorycheck.language.latex.tree import ONE, Node, free, unwrapped
 
@@ -83,6 +83,15 @@ class Parser(Operands):
     def sum(self) -> Node:
         signs = [self.take().text if self.peek() in ("+", "-") else "+"]
         terms = [self.term()]
+        if self.peek() in ("\\vee", "\\wedge"):
+            name, pair = "max" if self.take().text == "\\vee" else "min", (terms[0], self.term())
+            if (
+                signs != ["+"]
+                or self.peek() in ("+", "-")
+                or any(side.op in ("product", *_OPEN_ENDED) for side in pair)
+            ):
+                raise Unread("it is unclear how far \\vee or \\wedge reaches: add brackets")
+            return Node("function", pair, name)
         while self.peek() in ("+", "-"):
             signs.append(self.take().text)
             terms.append(self.term())
@@ -100,7 +109,9 @@ class Parser(Operands):
         """Its data say what stands before each factor: `*`, `/`, a space or nothing."""
         factors, joints = [self.factor()], [""]
         while (explicit := self.peek() in ("\\cdot", "*", "/")) or self.at_factor():
-            joints.append(("/" if self.take().text == "/" else "*") if explicit else " " * self.tokens[self.at].spaced)
+            joints.append(
+                ("/" if self.take().text == "/" else "*") if explicit else SPACES[self.tokens[self.at].spaced]
+            )
             negative = explicit and self.accept("-")
             factors.append(Node("sum", (self.factor(),), ("-",)) if negative else self.factor())
             if not explicit and factors[-2].op == "number" and _numeric(factors[-1]):
@@ -177,20 +188,27 @@ class Parser(Operands):
                 return [(self.inner(name),) for name in split(below, ",")]
             elif not before and not above and (found := _between(command, parse_statement(below))):
                 return found
-        raise Unread(f"the range of this {command} is not read: it must be like i = 1 to n")
+        raise Unread(f"{command} is read only over a run of integers, such as i = 1 to n")
 
     def integral(self) -> Node:
         self.take()
         below, above = self.limits()
         if not below or not above:
             raise Unread("this integral lacks its two ends")
+        ends = self.inner(below), self.inner(above)
+        if self.peek() == "\\frac":  # the differential may stand on top
+            top = Parser(self.tokens[self.at + 1].items, self.fuel)
+            if (length := top.differential()) and len(top.tokens) == length + 1:
+                self.at += 2
+                body = Node("fraction", (ONE, self.inner(self.items())))
+                return Node("integral", (self.inner(top.tokens[length:]), body, *ends))
         self.integrals += 1
         body = ONE if self.differential() else self.sum()
         self.integrals -= 1
         if not (length := self.differential()):
             raise Unread("this integral does not end in a differential such as dx")
         self.at += length
-        return Node("integral", (self.atom(), body, self.inner(below), self.inner(above)))
+        return Node("integral", (self.atom(), body, *ends))
 
     def derivative(self) -> Node | None:
         """`\\frac{d}{dx} …` or `\\frac{d …}{dx}`."""
@@ -255,9 +273,11 @@ def _single(node: Node) -> Node:
 
 def _between(command: str, chain: Node) -> list[tuple[Node, ...]]:
     """`1 \\le i < j \\le n`, or `k \\ge 0`."""
-    relations, sides = [relation for relation, _ in chain.data], [unwrapped(side) for side in chain.args]
+    relations, sides = [relation for relation, _ in chain.data or ()], [unwrapped(side) for side in chain.args]
     if relations == [">="] and command == "\\sum" and sides[1].op == "number":
         return [(*sides, Node("infinity"))]
+    if relations == ["<="] and free(sides[0]) in ({"i"}, {"j"}) and sides[1].op == "name":  # a time may start at 0
+        return [(sides[0], ONE, sides[1])]
     if len(relations) < 2 or not set(relations) <= {"<", "<="} or (command != "\\sum" and sides[0].op != "number"):
         return []
     top = sides[-1] if relations[-1] == "<=" else Node("sum", (sides[-1], ONE), ("+", "-"))

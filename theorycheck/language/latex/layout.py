@@ -44,13 +44,13 @@ def tidied(tokens: Sequence[Token]) -> list[Token]:
 
 def bare(tokens: Sequence[Token]) -> list[Token]:
     """Without the marks of layout that `tidied` leaves. A thin space survives as `spaced`."""
-    kept, spaced = [], False
+    kept, spaced = [], 0
     for token in tokens:
         if token.text in (ROW, GAP, THIN, LABEL, NOTAG, "&"):
-            spaced = True
+            spaced = 2
         else:
-            kept.append(token._replace(spaced=True) if spaced else token)
-            spaced = False
+            kept.append(token._replace(spaced=spaced) if spaced else token)
+            spaced = 0
     return kept
 
 

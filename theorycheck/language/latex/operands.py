@@ -14,8 +14,9 @@ from theorycheck.language.latex.tokens import GROUP, Token, Unread, flat, spelle
 from theorycheck.language.latex.tree import Name, Node, script_spelling, unwrapped
 
 WORD, PLAIN = "<word>", "<plain>"
+SPACES = ("", " ", "~")  # between factors: nothing, a blank of the source, a space that shows
 MAX_STEPS, MAX_DEPTH = 20_000, 50
-_ENDS = {"", ",", "+", "-", "*", "/", "\\cdot", *W.RELATIONS, *W.BRACKETS.values()}
+_ENDS = {"", ",", "\\vee", "\\wedge", "+", "-", "*", "/", "\\cdot", *W.RELATIONS, *W.BRACKETS.values()}
 _WHY = {
     "\\dots": "dots are not read: write a sum or a product",
     "\\Pr": "expectations and probabilities are not supported",
@@ -120,7 +121,11 @@ class Operands:
             return Node("root", (radicand, self.inner(degree))) if degree else Node("function", (radicand,), "sqrt")
         if text == GROUP:
             inside = self.inner(self.items())
-            return inside if inside.op in ("name", "number", "bracket") else Node("group", (inside,))
+            return (
+                inside
+                if inside.op in ("name", "number", "bracket", "norm", "abs", "inner")
+                else Node("group", (inside,))
+            )
         if self.accept("\\infty"):
             return Node("infinity")
         if self.accept("\\nabla"):
@@ -280,7 +285,7 @@ class Operands:
         """`\\log 2x`. Whether several factors are plain enough to be taken together is settled with the names."""
         factors, joints = [self.factor()], [""]
         while self.at_factor() and not self.at_function():
-            joints.append(" " if self.tokens[self.at].spaced else "")
+            joints.append(SPACES[self.tokens[self.at].spaced])
             factors.append(self.factor())
         if self.peek() == "/" and factors == [Node("number", data="1")]:
             self.take()
@@ -353,7 +358,7 @@ class Operands:
     def subscripted(self, node: Node, items: list[Token], script: str = "_") -> Node:
         letters = "".join(t.text for t in flat(t for i in items for t in (i.items if i.text == TEXT else [i])))
         if node.op == "norm" and len(node.args) == 1 and node.data is None:
-            word = re.sub(r"\\(math[a-z]+|operatorname)|\\ell_", "", letters)
+            word = re.sub(r"\\(math(rm|sf|it|tt)|operatorname)|\\ell_", "", letters)
             if word in ("F", "op", "2", "Fro", "fro"):
                 return Node("norm", node.args, word if word in ("op", "2") else "F")
             if word in ("*", "0"):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from theorycheck.language.claim import Claim
 from theorycheck.language.latex.displays import Statement, rows_of, statements
 from theorycheck.language.latex.document import Display, displays
-from theorycheck.language.latex.layout import LABEL, NOTAG, tidied
+from theorycheck.language.latex.layout import LABEL, NOTAG, bare, is_relation, tidied
 from theorycheck.language.latex.setting import Line, extended
 from theorycheck.language.latex.tokens import Token, Unread, spelled
 from theorycheck.language.latex.translation import translate
@@ -45,6 +45,7 @@ class Entry:
 def read_paper(path: str) -> list[Entry]:
     entries: list[Entry] = []
     defines: dict[Display, list[Line]] = {}
+    last_sides: dict[Display | None, list[Token]] = {}
     folded: dict[tuple[int, ...], list[Line]] = {(): []}  # neighbours share most of what is in force
     for display in displays(path):
         key = tuple(map(id, display.before))
@@ -52,7 +53,7 @@ def read_paper(path: str) -> list[Entry]:
         lines = folded[key[:start]]
         for k, entry in enumerate(display.before[start:], start + 1):
             lines = folded[key[:k]] = extended(lines, [entry] if isinstance(entry, Line) else defines[entry])
-        entries += _entries(display, lines, defines.setdefault(display, []))
+        entries += _entries(display, lines, defines.setdefault(display, []), last_sides)
     seen: Counter[str] = Counter()
     for k, entry_ in enumerate(entries):
         seen[entry_.id] += 1
@@ -61,7 +62,9 @@ def read_paper(path: str) -> list[Entry]:
     return entries
 
 
-def _entries(display: Display, lines: list[Line], defines: list[Line]) -> list[Entry]:
+def _entries(
+    display: Display, lines: list[Line], defines: list[Line], last_sides: dict[Display | None, list[Token]]
+) -> list[Entry]:
     place, tokens = display.opener.place, display.tokens
     if re.search("alignat|IEEE", display.opener.text):
         tokens = tokens[next((k for k, token in enumerate(tokens) if token.text == "}"), -1) + 1 :]
@@ -69,11 +72,15 @@ def _entries(display: Display, lines: list[Line], defines: list[Line]) -> list[E
         if display.unread:
             raise Unread(display.unread)
         tidy = tidied(tokens)
+        if (first := bare(tidy)[:1]) and is_relation(first[0].text):
+            if display.after not in last_sides:
+                raise Unread("it begins with a relation, and no display stands right before it")
+            tidy = [t._replace(line=first[0].line) for t in last_sides[display.after]] + tidy
         found = statements(tidy, aligned="gather" not in display.opener.text)
     except (Unread, RecursionError) as error:
         skipped = Reading(place, skipped=ASKED if display.skipped else UNREAD, reason=display.skipped or _cause(error))
         return [Entry(id, place, [skipped]) for id in _labels(tokens) or [place]]
-    readings = []
+    readings, last_sides[display] = [], found[-1].last_side
     for statement in found:
         defines += statement.defines if not statement.conditions else [Line("doubt", d.name) for d in statement.defines]
         asked = Reading(statement.place, skipped=ASKED, reason=display.skipped)
@@ -141,7 +148,7 @@ def _advice(wanting: list[str], defined: str) -> str:
         return ""
     lets = " and ".join(f"`% theorycheck: let {line}`" for line in wanting)
     advice = f"the paper may say more of its names: declare {lets}, and `assume` or `define` the rest"
-    if defined and any(defined in line.partition(":")[0].split(", ") for line in wanting):
+    if defined and re.sub("[{}]", "", defined) in re.split("[,:] ", re.sub("[{}]", "", ", ".join(wanting))):
         return (
             f"it may be a definition: write := or add `% theorycheck: define {defined} = …`; otherwise declare {lets}"
         )

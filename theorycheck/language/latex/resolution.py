@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from theorycheck.language.latex import words as W
+from theorycheck.language.latex.operands import SPACES
 from theorycheck.language.latex.setting import Line
 from theorycheck.language.latex.tokens import Unread
 from theorycheck.language.latex.tree import BINDERS, Name, Node, free, unwrapped, walk
@@ -37,7 +38,9 @@ def _transposes(exponent: Node) -> bool:
 
 
 class Resolver:
-    def __init__(self, lines: Sequence[Line]) -> None:
+    def __init__(self, lines: Sequence[Line], vectors: Collection[str] = ()) -> None:
+        """A bound subscript on one of `vectors` is a coordinate, as it is on a declared vector."""
+        self.vectors = vectors
         self.declared = {line.name.plain: line for line in lines if line.name and line.role == "let"}
         self.defined = {line.name.plain: line for line in lines if line.name and line.role == "define"}
         self.nodes = [line.node for line in lines if line.node]
@@ -48,6 +51,7 @@ class Resolver:
         self.moving = {name for line in lines if line.role == "as" and line.node for name in free(line.node.args[0])}
         self.families = {line.name.stem: plain for plain, line in self.declared.items() if line.name and _family(line)}
         self.families |= {p: p for p, line in self.defined.items() if line.kind == "indexed"}
+        self.constants = {"e", "pi", "e_rm"} - self.known
         self.iterates = self.find_iterates()
         self.nodes = [self.with_iterates(node) for node in self.nodes]
         self.alone, self.called = set[str](), set[str]()
@@ -60,10 +64,13 @@ class Resolver:
 
     def find_iterates(self) -> set[str]:
         """The stems whose superscripts count, as in `\\|x^{k+1} - x^k\\|`."""
-        stems = {line.name.stem for line in (*self.declared.values(), *self.defined.values()) if _raised(line)}
+        lines = (*self.declared.values(), *self.defined.values())
+        stems = {line.name.stem for line in lines if line.name and _raised(line)}
         for node in (part for whole in self.nodes for part in walk(whole)):
             spatial = node.args if node.op == "inner" else node.args[:1] if node.op == "norm" else ()
             for tail in (tail for side in spatial for tail in _tails(side)):
+                if tail.op == "name" and tail.data.plain in ("e", "pi"):
+                    self.constants.discard(tail.data.plain)
                 base = tail.args[0].data if tail.op == "power" and tail.data else None
                 if base and base.plain not in self.known and base.letter.islower() and not _transposes(tail.args[1]):
                     stems.add(base.stem)
@@ -76,7 +83,7 @@ class Resolver:
         if node.op == "power" and node.data and node.args[0].data.stem in self.iterates:
             scalar = self.kind(node.data.data.plain) == "" and self.kind(node.args[0].data.plain) in ("real", "integer")
             if not scalar and (not _transposes(node.args[1]) or node.data.data.plain in self.known):
-                return node.data  # type: ignore[no-any-return]
+                return node.data
         return node.over(*map(self.with_iterates, node.args))
 
     def note_uses(self, node: Node) -> None:
@@ -84,10 +91,10 @@ class Resolver:
             after = node.args[k + 1] if node.op in ("product", "argument") and k + 1 < len(node.args) else None
             while after and after.op in ("power", "transpose"):
                 after = after.args[0]
-            if part.op == "name" and after and after.op == "bracket" and node.data[k + 1] in ("", " "):
+            if part.op == "name" and after and after.op == "bracket" and node.data[k + 1] in SPACES:
                 if len(after.args) > 1 or after.args[0].op in ("name", "number"):
                     self.called.add(part.data.plain)
-            elif part.op == "name" and (node.op == "grad" and not k or node.data in W.PREDICATES and not k):
+            elif part.op == "name" and not k and (node.op == "grad" or node.data in W.PREDICATES):
                 self.called.add(part.data.plain)
             elif part.op == "name" and node.op not in ("plain", "define") and not (node.op == "power" and k):
                 self.alone.add(part.data.plain)
@@ -96,10 +103,11 @@ class Resolver:
     def find_families(self) -> None:
         """A subscript that has a bound index makes a family. So do a first value and a rule."""
         heads = [line.node.args[0] for line in self.defined.values() if line.node and line.node.op == "define"]
-        for head in heads:
-            rule = head.args and free(head.args[0]) and self.recursive(head.data.stem)
-            if rule and any(h.data.stem == head.data.stem and h.args and h.args[0].op == "number" for h in heads):
-                self.families.setdefault(head.data.stem, head.data.stem)
+        for defined in heads:
+            stem = defined.data.stem
+            rule = defined.args and free(defined.args[0]) and self.recursive(stem)
+            if rule and any(h.data.stem == stem and h.args and h.args[0].op == "number" for h in heads):
+                self.families.setdefault(stem, stem)
         while True:
             count = len(self.families)
             for node in self.nodes:
@@ -116,7 +124,7 @@ class Resolver:
     def scan(self, node: Node, bound: set[str]) -> None:
         if node.op == "name" and node.data.stem not in self.families and any(free(i) & bound for i in node.args):
             stem = node.data.stem
-            coordinate = self.kind(stem) in ("vector", "matrix", "symmetric") or stem in self.defined
+            coordinate = self.kind(stem) in ("vector", "matrix", "symmetric") or stem in {*self.defined, *self.vectors}
             if not coordinate:
                 self.families[stem] = f"{stem}_i" if stem in self.alone or stem in self.known else stem
         for k, part in enumerate(node.args):
@@ -188,9 +196,9 @@ class Resolver:
                 raise Unread(f"how this depends on {name.data.latex} is not written out")
         if node.op == "bracket" and len(node.args) > 1:
             raise Unread("a list or a tuple is not read")
-        if node.op == "norm" and len(node.args) > 1 and node.args[1].op == "name":
-            if (index := node.args[1].data).plain not in self.known and index.plain not in ("p", "q", "r"):
-                raise Unread(f"the norm with subscript {index.latex} is not known: declare it a real or a matrix")
+        index = node.args[1].data if node.op == "norm" and [a.op for a in node.args[1:]] == ["name"] else None
+        if index and index.plain not in {*self.known, "p", "q", "r"}:
+            raise Unread(f"the norm with subscript {index.latex} is not known: declare it a real or a matrix")
         if node.op == "grad" or (node.op == "function" and node.data in (*W.PREDICATES, "grad")):
             head, *rest = node.args
             if head.op == "name" and (self.is_function(head.data) or node.data not in ("convex", "concave", "grad")):
@@ -207,9 +215,9 @@ class Resolver:
             raise Unread("the variable of a sum, limit or integral is not a name")
         plain = name.data.plain
         for line in (self.defined[used] for used in free(body) & self.defined.keys()):
-            if line.node and plain in free(line.node) and line.node.op == "define" and len(line.node.args) == 2:
-                if not line.node.args[0].args or line.node.args[0].data.stem not in self.families:
-                    raise Unread(f"{plain} is bound here, and a definition depends on it: define a function of {plain}")
+            fixed = line.name and not self.is_function(line.name) and line.name.stem not in self.families
+            if fixed and plain in line.names:
+                raise Unread(f"{plain} is bound here, and a definition depends on it: define a function of {plain}")
         indexes = any(n.op == "name" and n.data.stem in self.families and plain in _indices(n) for n in walk(body))
         kind = {"fold": "integer", "integral": "real", "forall": node.data}.get(node.op, "")
         slot = self.slot(plain, "integer" if indexes else kind or self.kind(plain))
@@ -224,12 +232,18 @@ class Resolver:
         name: Name = node.data
         if name.plain in bound:
             return variable(bound[name.plain])
+        base, raised, _ = name.plain.partition("_sup_")
+        if raised and name.plain not in self.known and node.args[-1].op != "label":
+            if base in self.constants:
+                return Node("power", (Node("constant", data=name.letter), self.visit(node.args[-1], bound)))
+            if self.kind(base) in ("real", "integer") and base not in self.families:
+                raise Unread(f"{name.latex} may be a power or a name of its own")
         varies = any(free(index) & {*bound, *self.moving} for index in node.args)
         if node.args and (varies or (name.stem in self.families and not self.is_own(node))):
             return self.member(node, bound, varies)
         if name.plain in self.dimensions and name.plain not in self.defined:
             return Node("dimension")
-        if name.plain == "e_rm" or (name.plain in ("e", "pi") and name.plain not in self.known):
+        if name.plain in self.constants:
             return Node("constant", data=name.letter)
         if name.plain not in self.known and re.fullmatch(r"(I|Id)(_bf|_rm)?(_[dn])?", name.plain):
             return Node("identity")
@@ -277,7 +291,9 @@ class Resolver:
 
     def takes(self, name: Name, bracket: Node, bound: Bound) -> bool:
         """Whether a name before a bracket is a function, rather than a factor."""
-        if name.plain in bound or name.plain in self.known or name.plain in ("e", "pi", "e_rm"):
+        if name.plain in self.constants and name.plain not in self.called:
+            return False
+        if name.plain in bound or name.plain in self.known:
             return name.plain not in bound and self.is_function(name)
         if name.stem in self.families and name.script and self.families[name.stem] in self.known:
             return False
@@ -289,6 +305,8 @@ class Resolver:
             return name.plain in self.called
         worded = len(name.letter) > 1 and name.letter not in W.GREEK
         if bracket.data == "(" and (name.letter in _FUNCTION_LETTERS or worded or "cal" in name.marks):
+            return True
+        if bracket.data == "(" and "bf" in name.marks and name.letter.islower():  # a vector is no factor on the left
             return True
         if not name.letter.islower() or name.letter in ("sigma", "rho", "u", "v", "w", "r", "p", "q") or worded:
             raise Unread(f"{name.latex} before a bracket may be a function or a factor: declare it")
@@ -317,7 +335,8 @@ class Resolver:
         if any(free(index) & {*bound, *self.moving} for index in head.args):
             raise Unread("a family of functions is not supported")
         if "dot" in name.marks and name.plain not in self.known:
-            raise Unread(f"write the derivative {name.latex} with a prime or as \\frac{{d}}{{dt}}")
+            latex = re.sub(r"\\dot\{(.*)\}", r"\1", name.latex)
+            name, primes = replace(name, marks=tuple(m for m in name.marks if m != "dot"), latex=latex), primes + 1
         called = Node("call", arguments, self.plain(name))
         return Node("primed", (called,), primes) if primes else called
 
@@ -333,13 +352,15 @@ class Resolver:
         pending = list(zip(node.args, node.data, strict=True))
         while pending:
             factor, joint = pending.pop(0)
-            after = pending[0][0] if pending and pending[0][1] in ("", " ") else None
-            scripts = []
+            after = pending[0][0] if pending and pending[0][1] in SPACES else None
+            scripts: list[Node] = []
             while after and (after.op in ("power", "transpose") or (after.op, after.data) == ("function", "factorial")):
                 scripts, after = [after, *scripts], after.args[0]
             called = (
                 self.call(factor, after, bound) if factor.op == "name" and after and after.op == "bracket" else None
             )
+            if factor.op in ("power", "transpose") and after and after.op == "bracket" and self.is_path(factor, after):
+                called, scripts = self.call(factor.args[0], after, bound), [factor, *scripts]
             if called:
                 pending.pop(0)
                 for script in scripts:
@@ -357,9 +378,20 @@ class Resolver:
                 raise Unread(f"{factor.data.latex} {after.data.latex} may be one name or a product")
             factors.append(called or self.visit(factor, bound))
             joints.append(joint)
-        if node.op == "argument" and not _tight(factors, joints):
+        rooted = len(factors) > 1 and factors[-1].op == "function"  # \log T \sqrt{T}
+        if node.op == "argument" and (rooted or not _tight(factors, joints)):
             raise Unread("it is unclear where the argument of a function ends: add brackets")
         return _divided(factors, joints)
+
+    def is_path(self, factor: Node, bracket: Node) -> bool:
+        """`w^\\top(t)` is the transpose of w(t)."""
+        base, *exponent = factor.args
+        if base.op != "name" or not all(map(_transposes, exponent)):
+            return False
+        time = bracket.args[0].op == "name" and bracket.args[0].data.plain == "t" and base.data.plain not in self.known
+        self.called |= {base.data.plain} if time else set()
+        self.alone -= {base.data.plain} if time else set()
+        return self.is_function(base.data)
 
     def check_power(self, base: Node, after: Node | None) -> None:
         if base.op == "name" and after and after.op == "bracket" and base.data.plain not in self.known | self.called:
@@ -382,7 +414,7 @@ def _tight(factors: Sequence[Node], joints: Sequence[str]) -> bool:
     later = zip(factors[1:], joints[1:], factors, strict=False)
     return len(factors) == 1 or (
         simple(factors[0])
-        and all(simple(f) and not (joint == " " and before.op == "number") for f, joint, before in later)
+        and all(simple(f) and joint != "~" and not (joint and before.op == "number") for f, joint, before in later)
     )
 
 
@@ -394,7 +426,7 @@ def _divided(factors: list[Node], joints: list[str]) -> Node:
     while k < len(factors):
         end = k + 1
         if joints[k] == "/":
-            while end < len(factors) and joints[end] in ("", " "):
+            while end < len(factors) and joints[end] in SPACES:
                 end += 1
             if not _tight(factors[k:end], joints[k:end]):
                 raise Unread("it is unclear how much the slash divides by: add brackets")

@@ -25,7 +25,7 @@ class Token(NamedTuple):
     text: str
     file: str = ""
     line: int = 0
-    spaced: bool = False
+    spaced: int = 0  # 1 after a blank of the source, 2 after a space that shows in print
     primitive: bool = False  # named by \let, so a later definition does not reach it
     items: tuple[Token, ...] = ()
 
@@ -69,7 +69,8 @@ def tokenise(text: str, file: str = "", first_line: int = 1) -> list[Token]:
             elif found.tok == "begin_environment" and _VERBATIM.fullmatch(found.arg):
                 verbatim = f"\\end{{{found.arg}}}"
             else:
-                tokens += [Token(spelling, file, number, spaced) for spelling in _spellings(found.tok, found.arg)]
+                spellings = enumerate(_spellings(found.tok, found.arg))
+                tokens += [Token(spelling, file, number, spaced and not k) for k, spelling in spellings]
     return tokens
 
 
@@ -113,7 +114,7 @@ def spelled(tokens: Iterable[Token]) -> str:
     """As LaTeX again."""
     text, command = "", False
     for token in tokens:
-        text += " " * (token.spaced or (command and token.text[0].isalnum()))
+        text += " " * bool(token.spaced or (command and token.text[0].isalnum()))
         text += f"{{{spelled(token.items)}}}" if token.text == GROUP else token.text
         command = token.text[0] == "\\" and token.text[-1].isalpha()
     return text.strip()

@@ -31,7 +31,13 @@ class Translation:
 def translate(show: Node, lines: Sequence[Line], everything: bool = False) -> Translation:
     """Lines that have no bearing on the statement are left out, unless `everything` is asked for."""
     lines = [*lines, Line("show", node=show)]
-    return _Translator(lines if everything else _bearing(lines, _written), everything).run()
+    lines = lines if everything else _bearing(lines, _written)
+    translator = _Translator(lines, everything)
+    # Beside a vector v, numbers v_i are its coordinates.
+    kinds, families = translator.types.of, translator.resolver.families.items()
+    apart = [(stem, family) for stem, family in families if stem != family and family not in translator.declared]
+    vectors = [stem for stem, family in apart if kinds.get(stem) == VECTOR and kinds.get(family, REAL) == REAL]
+    return (_Translator(lines, everything, vectors) if vectors else translator).run()
 
 
 def _written(line: Line) -> set[str]:
@@ -94,8 +100,8 @@ def _replaced(node: Node, old: Node, new: Node) -> Node:
 
 
 class _Translator:
-    def __init__(self, lines: list[Line], everything: bool) -> None:
-        self.resolver = resolver = Resolver(lines)
+    def __init__(self, lines: list[Line], everything: bool, vectors: Sequence[str] = ()) -> None:
+        self.resolver = resolver = Resolver(lines, vectors)
         lines = [resolver.line(line) for line in lines]
         self.lines = lines if everything else _bearing(lines, _resolved)
         self.declared = {line.name.plain: line for line in self.lines if line.name and line.role == "let"}
@@ -156,7 +162,8 @@ class _Translator:
         for line in self.lines:
             if line.role == "as" and line.node:
                 keys["as_"] = writer(line.node).text
-                writer.approach = tuple(map(str.strip, keys["as_"].split("->", 1)))
+                moving, _, point = keys["as_"].replace("→", "->").partition("->")
+                writer.approach = moving.strip(), point.strip()
         for role in ("define", "assume"):
             keys[role] = [self.write(writer, line) for line in self.lines if line.role == role]
         keys["define"] = self.ordered(keys["define"])
@@ -224,10 +231,10 @@ class _Translator:
                 self.counted.add(length)
                 ends = {("1", length)}
             (low, high), *others = ends or [("", "")]
-            if low == "1" and not others and all(len(span) != 1 for span in spans) and re.fullmatch(r"\w+", high):
-                if high not in ("oo", "dim") and not any(writer(index).text == high for index in folds):
-                    self.lengths[name] = high
-                    return f"{kind}[{high}]"
+            whole = low == "1" and not others and all(len(span) != 1 for span in spans) and re.fullmatch(r"\w+", high)
+            if whole and high not in ("oo", "dim", *(writer(index).text for index in folds)):
+                self.lengths[name] = high
+                return f"{kind}[{high}]"
             return f"integer -> {kind}"
         return "symmetric" if kind == MATRIX and name in types.symmetric else kind
 
@@ -235,7 +242,8 @@ class _Translator:
         """An undeclared name that ends a sum counts from 1, and an undeclared index stays in range."""
         said = set().union(*(_used(line.node) for line in self.lines if line.role == "assume" and line.node))
         for fold in self.parts("fold"):
-            tops = _used(fold.args[3]) & set(guessed) - said if len(fold.args) > 2 else set()
+            ends = [part for end in fold.args[3:] for part in walk(end)]
+            tops = {part.data for part in ends if part.op == "variable"} & set(guessed) - said
             self.ranges += [f"{top} >= 1" for top in sorted(tops) if top not in self.lengths.values()]
         moving = self.resolver.moving
         for item in self.parts("item"):
@@ -262,12 +270,17 @@ class _Translator:
             names = set().union(*map(_used, sides))
             for _ in self.defined:
                 names.update(*(self.defined.get(name, ()) for name in list(names)))
-            if self.resolver.moving and names & open_.keys() and any(map(_asymptotic, walk(show))):
-                if not (_used(sides[0]) | self.defined.keys() & names) & {*self.resolver.moving, *self.defined}:
-                    raise Unread("how the left side depends on the variable of the limit is not written out")
-            latex = {n: self.resolver.latex[n].latex if n in self.resolver.latex else n for n in open_}
+            left = _used(sides[0].args[0] if sides == (show,) and show.op == "chain" else sides[0])
+            fixed = left & open_.keys() and not left & {*self.resolver.moving, *self.defined}
+            if self.resolver.moving and fixed and any(map(_asymptotic, walk(show))):
+                raise Unread("how the left side depends on the variable of the limit is not written out")
+            latex = {n: _short(self.resolver.latex[n].latex) if n in self.resolver.latex else n for n in open_}
             found.append(_grouped({latex[name]: kind or REAL for name, kind in open_.items() if name in names}))
         return found
+
+
+def _short(latex: str) -> str:
+    return re.sub(r"([_^])\{([\w*])\}", r"\1\2", latex)
 
 
 def _grouped(kinds: dict[str, str]) -> list[str]:

@@ -92,6 +92,8 @@ _SAME = {
     "\\nabla": "∇",
     "\\sum": "∑",
     "\\in": "∈",
+    "\\vee": "∨",
+    "\\wedge": "∧",
     "\\forall": "∀",
     "\\\\": "\\cr \\newline",
     "\\operatorname": "\\operatornamewithlimits",

@@ -198,11 +198,12 @@ class Writer:
         value, index = self(body), self(variable).text
         if not ends and not mentions(body):
             raise Unread(f"the range of {index} is not given")
-        if node.data != "sum" and body.op == "product" and not mentions(last := body.args[-1]):
-            if node.data == "prod" or (last.args[0] if last.op == "power" else last).op not in ("norm", "abs"):
-                raise Unread("it is unclear whether the last factor belongs to the product or maximum: add brackets")
+        last = body.args[-1] if body.op == "product" else variable
+        positive = (last.args[0] if last.op == "power" else last).op in ("norm", "abs")
+        if node.data != "sum" and not mentions(last) and (node.data == "prod" or not positive):
+            raise Unread("it is unclear whether the last factor belongs to the product or maximum: add brackets")
         indexed = [n for n in walk(body) if n.op in ("item", "coordinate") and any(map(mentions, n.args))]
-        if node.data in ("maximum", "minimum") and not indexed and index not in "ijkmnt":
+        if node.data in ("maximum", "minimum") and not indexed and index not in "ijkmn":
             raise Unread("a maximum or minimum over a continuum is not read")
         tops = {"dim" if n.op == "coordinate" else self.lengths.get(n.data, "") for n in indexed}
         if not ends and (len(tops) != 1 or "" in tops or any(variable not in n.args for n in indexed)):
