@@ -1,5 +1,6 @@
 """The commands that write for a reader."""
 
+import json
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -58,6 +59,7 @@ def report(
     ] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write into.")] = Path("report"),
     format: Annotated[Literal["html", "latex", "markdown"], typer.Option()] = "html",
+    as_json: Annotated[bool, typer.Option("--json", help="Print the results too, as `check --json` does.")] = False,
     seed: Seed = 0,
     timeout: Timeout = None,
     jobs: Jobs = None,
@@ -68,6 +70,7 @@ def report(
     from theorycheck.cli.targets import gather
     from theorycheck.render import output
     from theorycheck.render.content.reports import Report
+    from theorycheck.runner.result import FORMAT
     from theorycheck.runner.run import Settings
 
     main = out / ("index.html" if format == "html" else f"report{_SUFFIXES[format]}")
@@ -78,7 +81,8 @@ def report(
         for name, page in Report(sources, seed, paper=format != "html").pages().items():
             files |= _files(page, format, out / name if format == "html" else main, "plots")
     output.write(files, {"html": [out / "results"], "latex": [out / "plots"]}.get(format, []))
-    print(main)
+    results = [result.to_json() for source in sources for result in source.results if as_json]
+    print(json.dumps({"format": FORMAT, "report": str(main), "results": results}) if as_json else main)
     _finish(sources, strict)
 
 

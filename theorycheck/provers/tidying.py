@@ -73,6 +73,8 @@ def _local(t: Term) -> Term:
         return T.zero(t.type)
     if op == "pow" and a == T.ZERO and b == T.num(2):
         return a
+    if op == "mul" and a == b and a.op != "num":
+        return a**2
     if op == "mul" and b.op == "mul" and b.args[0].type.scalar and a.type.scalar:
         return _local(a * b.args[0]) * b.args[1]
     if op == "mul" and a == T.ONE:

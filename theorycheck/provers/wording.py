@@ -195,6 +195,7 @@ class _Telling:
         divided = "" if scale == T.ONE else f", and {verb} by `{self.text(by)}`"
         if len(given) < 2:
             plain = factors in ([], ["`1`"])
+            divided = divided if plain else divided.replace("and multiply by", "and then by")
             return f"{'rearrange' if plain else 'multiply'} {given[0] if given else 'the terms'}" + (
                 divided if plain else f" by {factors[0]}{divided}"
             )

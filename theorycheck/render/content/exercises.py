@@ -61,8 +61,11 @@ def _gap(step: Step, last: bool) -> Move:
     t = step.term
     if last or t is None:
         return replace(step.move, why=["because ", Blank()])
-    start = (*layout(t.args[0], SUM), boxes.relation(SIGNS[t.op])) if t.op in RELATIONS else ()
-    return replace(step.move, says=[Math(start), " ", Blank()] if start else [Blank()])
+    if t.op not in RELATIONS:
+        return replace(step.move, says=[Blank()])
+    (left, right), sign = (layout(side, SUM) for side in t.args), boxes.relation(SIGNS[t.op])
+    says: Text = [Math((*left, sign)), Blank()] if t.args[1].op != "num" else [Blank(), Math((sign, *right))]
+    return replace(step.move, says=says)
 
 
 def with_gaps(result: Result, seed: int) -> tuple[Page, Page]:
@@ -104,6 +107,8 @@ def _slips(t: Term) -> Iterator[tuple[str, Term]]:
         for s in visible[::-1][:3]:
             yield "a sign is wrong", T.replace(t, {s: make("sub" if s.op == "add" else "add", *s.args)})
         with suppress(IllTyped):
+            if right != T.ZERO and right.op == "num":
+                yield "the constant is wrong", make(t.op, left, 0)
             if right != T.ZERO:
                 yield (
                     "the right side has the wrong sign",
@@ -150,10 +155,16 @@ def planted(result: Result, seed: int) -> Error:
     for k, derivation in enumerate(draft.derivations):
         for step in derivation.steps:
             if step.outright and step.term is not None:
-                # A line that repeats the statement or a lemma would give itself away.
+                # A line that repeats the statement or a lemma would give itself away, and so would a short one.
                 copied = step is derivation.steps[-1] or any("this is " in str(part) for part in step.move.why)
                 candidates.append(
-                    ((copied, k >= draft.direct), random.random(), derivation.about.statement, step, step.term)
+                    (
+                        (copied, k >= draft.direct),
+                        -random.random() * len(str(step.term)),
+                        derivation.about.statement,
+                        step,
+                        step.term,
+                    )
                 )
     points: dict[int, Numbers | None] = {}
     for _, _, statement, step, term in sorted(candidates, key=lambda candidate: candidate[:2]):

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import reduce
 from random import Random
 from typing import Any, TypeVar
 
 from flint import fmpq
 
 from theorycheck.kernel.balls import Unsure, precision
-from theorycheck.kernel.evaluation import Closure, Exhausted, Point
+from theorycheck.kernel.evaluation import MAX_STEPS, Closure, Exhausted, Point
 from theorycheck.kernel.reals import Undefined, enclosure
 from theorycheck.kernel.theorem import Rejected
 from theorycheck.kernel.witness import Witness, at_a_point, locate
@@ -26,7 +27,7 @@ from theorycheck.render.typeset import boxes
 from theorycheck.render.typeset.layout import extent, layout
 from theorycheck.runner.result import Result
 
-BITS, DIGITS, FEW, TRIES = 128, 4, 6, 150
+BITS, DIGITS, FEW, TRIES, WORK = 128, 4, 6, 150, 30_000
 _ARITHMETIC = ("add", "sub", "mul", "div", "neg", "pow")
 _SAMPLES = [fmpq(2), fmpq(1), fmpq(3), fmpq(1, 2), fmpq(-1), fmpq(0), fmpq(10)]
 _Value = TypeVar("_Value")
@@ -42,6 +43,7 @@ class Numbers:
 
     def _attempt(self, compute: Callable[[Point], _Value]) -> _Value | None:
         at = Point(self.dimension, self.known, self.statement.recursions)
+        at.steps = MAX_STEPS - WORK  # an illustration is not worth a long evaluation
         try:
             with precision(BITS):
                 return compute(at)
@@ -112,7 +114,7 @@ class Numbers:
         if not t.free and plain == t:
             return []
         full = T.rebuild(t, [self._put_in(side, digits) or side for side in t.args])
-        steps = [full] * (full != plain and not full.free and full.size <= (9 if brief else 24))
+        steps = [full] * (str(full) != str(plain) and not full.free and full.size <= (9 if brief else 24))
         if brief:
             return [[math(full if steps else plain), *[", which is false"] * (not wanted)]]
         shown = boxes.joined(map(layout, [*steps, plain]), boxes.text(", that is "))
@@ -130,6 +132,11 @@ class Numbers:
             rounded = t.op == "pow" and t.args[0].op != "num" and "." in str(parts[0])
             if not rounded and not (t.op == "div" and any("/" in str(part) for part in parts)):
                 return T.rebuild(t, filter(None, parts))
+        if t.op == "sum" and t.type.scalar and not t.loose:
+            lo, hi = (self.value(end) for end in t.args[1:])
+            if isinstance(lo, fmpq) and isinstance(hi, fmpq) and 0 < hi - lo < FEW:
+                terms = [self.number(t.args[0](k), digits) for k in range(int(lo), int(hi) + 1)]
+                return reduce(Term.__add__, filter(None, terms)) if all(terms) else None
         return t if t.op == "num" else self.number(t, digits)
 
     def values(self, variables: Sequence[Variable]) -> dict[str, Any]:

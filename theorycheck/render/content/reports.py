@@ -32,6 +32,7 @@ from theorycheck.render.document import (
     counted,
     listed,
 )
+from theorycheck.render.typeset.boxes import width
 from theorycheck.runner.overview import FAILED, Standing, dependencies, equations
 from theorycheck.runner.result import VERDICTS, Result, walk
 
@@ -152,8 +153,12 @@ class Report:
         rows: list[list[Text]] = []
         for result in source.results:
             name: list[Inline] = [Link(result.title or result.id, f"results/{self.files[id(result)]}")]
-            if not result.title and result.claim and (t := subject(result.claim).statement.conclusion).size < 50:
-                name += [": ", math(t)]
+            if (
+                not result.title
+                and result.claim
+                and width((shown := math(subject(result.claim).statement.conclusion)).row) < 70
+            ):
+                name += [": ", shown]
             rows.append([[Badge(result.verdict)], name, self.remark(source, result, "results/")])
         if rows:
             yield Table(["Verdict", "Result", "First break"], rows, (2, 5, 6))

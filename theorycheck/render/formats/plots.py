@@ -38,7 +38,7 @@ def _columns(pairs: Sequence[Sequence[Any]], log: str) -> list[list[float]]:
 
 
 def _tick(value: float, _: object = None) -> str:
-    digits, _, exponent = f"{value:.3g}".partition("e")
+    digits, _, exponent = (f"{value:.3g}" if value >= 0.01 else re.sub(r"\.?0*e", "e", f"{value:.2e}")).partition("e")
     power = f"10{str(int(exponent)).translate(_RAISED)}" if exponent else ""
     return (power if digits == "1" and power else "·".join(filter(None, (digits, power)))).replace("-", "−")
 
@@ -74,7 +74,7 @@ def _draw(plot: Mapping[str, Any], kind: str, salt: str) -> bytes:
         if plot.get("equal"):
             axes.set_aspect("equal", adjustable="datalim")
         axes.grid(color=FAINT, linewidth=0.5)
-        if names:
+        if names and names != [plot.get("y")]:
             figure.legend(drawn, names, loc="outside lower center", ncols=columns)
         out = io.BytesIO()
         undated: Any = dict.fromkeys(("Date", "Creator", "Format", "Type") if kind == "svg" else ("CreationDate",))

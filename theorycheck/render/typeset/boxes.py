@@ -64,7 +64,7 @@ Box = Atom | Fraction | Script | Fence | Root | Accent | Grid
 Row = tuple[Box, ...]
 
 TIMES, DOT, COMMA = Atom("times", ""), Atom("times", "·"), Atom("comma", ",")
-SHORT, LONG = 2.5, 24
+SHORT, LONG = 3.5, 24
 
 
 def text(words: str) -> Atom:

@@ -97,7 +97,8 @@ def _box(box: Box) -> str:
             return rf"\frac{{{latex(box.top)}}}{{{latex(box.bottom)}}}"
         case Script():
             scripts = (f"{mark}{{{latex(row)}}}" for mark, row in (("_", box.sub), ("^", box.sup)) if row)
-            return _box(box.base).rstrip() + "".join(scripts)
+            base = _box(box.base).rstrip()
+            return (f"{{{base}}}" if isinstance(box.base, Script) else base) + "".join(scripts)
         case Fence():
             left, right = _letters(box.left), _letters(box.right)
             if tall(box.body):
