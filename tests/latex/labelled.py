@@ -8,6 +8,7 @@ from pathlib import Path
 from reference import numbers as N
 from reference import zoo
 from reference.model import Partial
+
 from theorycheck import Claim, InputError
 from theorycheck.language import terms as T
 from theorycheck.language.latex.paper import read_paper
@@ -70,7 +71,9 @@ def agrees(claim, label):
     except InputError:
         return False
     conditions = {text.replace(" ", "") for text in added.split(";") if text.strip()}
-    return same(claim.statement.conclusion, meant.conclusion) and conditions <= {a.replace(" ", "") for a in claim.assume}
+    return same(claim.statement.conclusion, meant.conclusion) and conditions <= {
+        a.replace(" ", "") for a in claim.assume
+    }
 
 
 def outcomes(name, folder):

@@ -59,7 +59,9 @@ class _Walker:
         tokens, inline, last = iter(self.expander), False, ""
         for token in tokens:
             text = token.text
-            if text == "$" and not inline and self.expander.peek() == "$" and not self.expander.pending[-1].spaced:
+            if len(text) == 1 and text.isalpha():
+                self.adjacent = None
+            elif text == "$" and not inline and self.expander.peek() == "$" and not self.expander.pending[-1].spaced:
                 self.expander.take()
                 self.display(token.becomes("$$"), tokens)
             elif text == "$" or text == "\\par":
@@ -79,7 +81,7 @@ class _Walker:
 
     def structure(self, token: Token, last: str) -> None:
         text, scope = token.text, self.scopes[-1]
-        self.adjacent = None if text.isalpha() or text.startswith(("\\begin", "\\end")) else self.adjacent
+        self.adjacent = None if text.startswith(("\\begin", "\\end")) else self.adjacent
         if text in ("\\documentclass", "\\begin{document}"):
             self.preamble = text == "\\documentclass"
         elif text.startswith("\\begin{") or text == START_OF_FILE:

@@ -97,7 +97,7 @@ class Parser(Operands):
             terms.append(self.term())
         ended: set[str] = set()
         for sign, term in zip(signs, terms, strict=True):
-            if escaped := ended & free(term):
+            if ended and (escaped := ended & free(term)):
                 raise Unread(f"{min(escaped)} is used past the end of its sum or limit: add brackets")
             if sign == "-":
                 _single(term)
@@ -196,7 +196,7 @@ class Parser(Operands):
         if not below or not above:
             raise Unread("this integral lacks its two ends")
         ends = self.inner(below), self.inner(above)
-        if self.peek() == "\\frac":  # the differential may stand on top
+        if self.sees("\\frac", GROUP):  # the differential may stand on top
             top = Parser(self.tokens[self.at + 1].items, self.fuel)
             if (length := top.differential()) and len(top.tokens) == length + 1:
                 self.at += 2
@@ -212,6 +212,8 @@ class Parser(Operands):
 
     def derivative(self) -> Node | None:
         """`\\frac{d}{dx} …` or `\\frac{d …}{dx}`."""
+        if (self.peek(1), self.peek(2)) != (GROUP, GROUP):
+            raise Unread("a command lacks its argument")
         above, below = (Parser(self.tokens[self.at + k].items, self.fuel) for k in (1, 2))
         if not (above.differential(True) and below.differential()):
             return None

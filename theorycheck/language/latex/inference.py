@@ -25,7 +25,8 @@ class Types:
         self.kinds: dict[int, tuple[Node, str | None]] = {}
 
     def infer(self, nodes: Sequence[Node]) -> None:
-        for node in (part for whole in nodes for part in walk(whole)):
+        parts = [part for whole in nodes for part in walk(whole) if part.args]
+        for node in parts:
             counts = node.args[2:] if node.op == "fold" else ()
             if node.op in ("item", "coordinate", "binom") or (node.op, node.data) == ("function", "factorial"):
                 counts = node.args
@@ -38,7 +39,7 @@ class Types:
             self.stage, before = stage, -1
             while before != len(self.of):
                 before = len(self.of)
-                for node in (part for whole in nodes for part in walk(whole)):
+                for node in parts:
                     self.learn(node)
 
     def set(self, slot: str, kind: str) -> None:

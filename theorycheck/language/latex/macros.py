@@ -59,6 +59,9 @@ class Expander:
     def __iter__(self) -> Iterator[Token]:
         while self.pending:
             token = self.pending.pop()
+            if len(token.text) == 1 and token.text not in "{}":
+                yield token
+                continue
             try:
                 if (token.text[0] != "\\" or not self.expand(token)) and not self.obey(token):
                     yield token

@@ -51,14 +51,17 @@ class Operands:
         raise NotImplementedError
 
     def peek(self, ahead: int = 0) -> str:
-        return self.tokens[self.at + ahead].text if self.at + ahead < len(self.tokens) else ""
+        try:
+            return self.tokens[self.at + ahead].text
+        except IndexError:
+            return ""
 
     def stuck(self) -> Unread:
         text = self.peek()
         if text.startswith(OPAQUE):
             return Unread(f"the definition of {text.removeprefix(OPAQUE)} is beyond this reader")
-        known = len(text) < 3 or text in _ENDS
-        return Unread(_WHY.get(text, f"{text} is not expected here" if known else f"{text} is not supported"))
+        known = not text[1:].isalpha() or text in _ENDS
+        return Unread(_WHY.get(text, f"{text} is not expected here" if known else f"{text} is not known"))
 
     def take(self) -> Token:
         self.fuel[0] -= 1
@@ -70,7 +73,7 @@ class Operands:
         return self.tokens[self.at - 1]
 
     def sees(self, *texts: str) -> bool:
-        return all(self.peek(k) == text for k, text in enumerate(texts))
+        return self.peek() == texts[0] and all(self.peek(k) == text for k, text in enumerate(texts))
 
     def accept(self, *texts: str) -> bool:
         return self.sees(*texts) and all(self.take() for _ in texts)

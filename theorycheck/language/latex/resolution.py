@@ -102,11 +102,12 @@ class Resolver:
 
     def find_families(self) -> None:
         """A subscript that has a bound index makes a family. So do a first value and a rule."""
-        heads = [line.node.args[0] for line in self.defined.values() if line.node and line.node.op == "define"]
+        heads = {node.args[0]: node.args[1] for node in self.nodes if node.op == "define"}
         for defined in heads:
             stem = defined.data.stem
             rule = defined.args and free(defined.args[0]) and self.recursive(stem)
-            if rule and any(h.data.stem == stem and h.args and h.args[0].op == "number" for h in heads):
+            started = any(h.data.stem == stem and h.args and h.args[0].op == "number" for h in heads)
+            if (rule and started) or self.is_schedule(defined, heads[defined]):
                 self.families.setdefault(stem, stem)
         while True:
             count = len(self.families)
@@ -116,6 +117,19 @@ class Resolver:
                 self.scan(node, own | self.moving)
             if count == len(self.families):
                 return
+
+    def is_schedule(self, head: Node, body: Node) -> bool:
+        """`\\eta_t = 1/t` also gives `\\eta_T`."""
+        if [index.op for index in head.args] != ["name"] or head.data.stem in self.known | self.alone:
+            return False
+        used = {
+            n.data.plain
+            for whole in self.nodes
+            for n in walk(whole)
+            if n.op == "name" and n.data.stem == head.data.stem
+        }
+        written_out = any(n.op != "name" and head.args[0] in n.args for n in walk(Node("group", (body,))))
+        return written_out and not self.recursive(head.data.stem) and bool(used - self.known)
 
     def recursive(self, stem: str) -> bool:
         bodies = [n.args[1] for n in self.nodes if n.op == "define" and n.args[0].data.stem == stem]
@@ -154,9 +168,8 @@ class Resolver:
         bound = {}
         if line.role == "assume" and not line.casual:  # a free index stands for every index
             loose = {i for n in walk(node) if n.op == "name" and n.data.stem in self.families for i in _indices(n)}
-            taken = {name for whole in self.nodes for name in free(whole)}
-            for index in sorted((loose & free(node)) - self.known - self.moving - self.lengths()):
-                bound[index] = self.slot(self.spare(index, line) if index in taken else index, "integer")
+            for index in sorted((loose & free(node)) - self.known - self.moving - self.lengths()) if loose else ():
+                bound[index] = self.slot(self.spare(index, line), "integer")
         return replace(line, node=self.visit(node, bound))
 
     def lengths(self) -> set[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from theorycheck.language.latex.formula import counting, parse_expression, parse_statement, split
 from theorycheck.language.latex.layout import GAP, bare
@@ -31,7 +32,16 @@ class Line:
     casual: bool = False
     place: str = ""
 
-    @property
+    @cached_property
+    def spellings(self) -> tuple[frozenset[str], frozenset[str], frozenset[str]]:
+        """Its names, bound ones too; their stems; and the stems that have a letter in a subscript."""
+        parts = list(walk(self.node)) if self.node else []
+        nodes = [n.data if n.op == "power" else n for n in parts if n.op == "name" or (n.op == "power" and n.data)]
+        names = [node.data for node in nodes] + [self.name] * bool(self.name)
+        indexed = (name.stem for name in names if name.script and not name.script.isdigit())
+        return frozenset(n.plain for n in names), frozenset(n.stem for n in names), frozenset(indexed)
+
+    @cached_property
     def names(self) -> set[str]:
         return (free(self.node) if self.node else set()) | ({self.name.plain} if self.name else set())
 
@@ -40,16 +50,16 @@ def extended(lines: Sequence[Line], more: Iterable[Line]) -> list[Line]:
     """A name that is declared or defined again starts afresh, without what was said of the old one."""
     lines = list(lines)
     for line in more:
-        same = [old for old in lines if old.name and line.name and old.name.plain == line.name.plain]
+        same = [old for old in lines if old.name and old.name.plain == line.name.plain] if line.name else []
         if line.role == "as":
             lines = [old for old in lines if old.role != "as"]
         elif line.casual and line.role == "let" and same:
             if line.kind != "integer" or same[-1].kind != "real":
                 continue
             lines = [old for old in lines if old not in same]
-        elif line.name and line.role != "doubt" and not (line.node and line.node.op == "plain" and line.kind):
+        elif same and line.name and line.role != "doubt" and not (line.node and line.node.op == "plain" and line.kind):
             again = line.role == "let" or any(old.role == "define" for old in same)
-            stale = {line.name.plain} if same and again else set()
+            stale = {line.name.plain} if again else set()
             for old in lines if stale else ():
                 stale |= {old.name.plain} if old.role == "define" and old.name and old.names & stale else set()
             lines = [o for o in lines if o not in same and (o.role == "let" or not stale or not o.names & stale)]

@@ -12,6 +12,7 @@ from pylatexenc.macrospec import LatexContextDb
 
 GROUP = "{}"
 _DIRECTIVE = re.compile(r"[%\s]*theorycheck\s*:(.*)", re.IGNORECASE)
+_ORDINARY, _CHARACTER = re.compile(r"[ -#&-\[\]-~]*[!-#&-\[\]-~]"), re.compile("( *)(.)")
 _VERBATIM = re.compile(r"[vV]erbatim\*?|lstlisting|minted|comment|filecontents\*?")
 
 
@@ -58,6 +59,12 @@ def tokenise(text: str, file: str = "", first_line: int = 1) -> list[Token]:
                 if (end := line.find(verbatim, at)) < 0:
                     break
                 at, verbatim = end + len(verbatim), ""
+            if run := _ORDINARY.match(line, at):  # most of a paper, and several times faster
+                first = at == 0
+                for space, character in _CHARACTER.findall(run[0]):
+                    tokens.append(Token(character, file, number, first or bool(space)))
+                    first = False
+                at = run.end()
             try:
                 found = walker.get_token(at, parsing_state=state)
             except LatexWalkerEndOfStream:

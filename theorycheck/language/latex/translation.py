@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Any
 
+from theorycheck.language.claim import MAX_LINES
 from theorycheck.language.latex.inference import INTEGER, MATRIX, REAL, VECTOR, Types
 from theorycheck.language.latex.resolution import Resolver, variable
 from theorycheck.language.latex.setting import Line
@@ -14,6 +15,7 @@ from theorycheck.language.latex.tokens import Unread
 from theorycheck.language.latex.tree import Node, walk
 from theorycheck.language.latex.writer import Writer
 
+_NAMING = ("variable", "item", "coordinate", "call", "about", "name")
 _COUNTING = frozenset("ijkmntKNT")  # assumed to be at least 1, these may still be meant as integers
 _CONSTANTS = frozenset(["pi", "oo", "dim", "identity", "zero_vector", "true", "false", "real", "integer", "vector"])
 
@@ -31,7 +33,7 @@ class Translation:
 def translate(show: Node, lines: Sequence[Line], everything: bool = False) -> Translation:
     """Lines that have no bearing on the statement are left out, unless `everything` is asked for."""
     lines = [*lines, Line("show", node=show)]
-    lines = lines if everything else _bearing(lines, _written)
+    lines = lines if everything else _bearing(lines, _written(lines))
     translator = _Translator(lines, everything)
     # Beside a vector v, numbers v_i are its coordinates.
     kinds, families = translator.types.of, translator.resolver.families.items()
@@ -40,10 +42,10 @@ def translate(show: Node, lines: Sequence[Line], everything: bool = False) -> Tr
     return (_Translator(lines, everything, vectors) if vectors else translator).run()
 
 
-def _written(line: Line) -> set[str]:
-    names = [n.data for n in walk(line.node) if n.op == "name"] if line.node else []
-    names += [n.data.data for n in walk(line.node) if n.op == "power" and n.data] if line.node else []
-    return {spelling for name in [*names, *filter(None, [line.name])] for spelling in (name.plain, name.stem)}
+def _written(lines: Sequence[Line]) -> list[frozenset[str]]:
+    """The names of each line, and the stems that may be those of families."""
+    stems = {line.name.plain for line in lines if line.name}.union(*(line.spellings[2] for line in lines))
+    return [line.spellings[0] | (line.spellings[1] & stems) for line in lines]
 
 
 def _resolved(line: Line) -> set[str]:
@@ -53,7 +55,7 @@ def _resolved(line: Line) -> set[str]:
 def _used(node: Node) -> set[str]:
     found = set()
     for part in walk(node):
-        if part.op in ("variable", "item", "coordinate", "call", "about", "name"):
+        if part.op in _NAMING:
             found.add(part.data[1] if part.op == "about" else part.data.plain if part.op == "name" else part.data)
     return {name for name in found if "#" not in name}
 
@@ -65,21 +67,21 @@ def _owned(line: Line) -> set[str]:
     return {line.name.plain, line.name.stem} if line.name and (head or line.role == "let") else set()
 
 
-def _bearing(lines: list[Line], names: Callable[[Line], set[str]]) -> list[Line]:
+def _bearing(lines: list[Line], mentioned: Sequence[Set[str]]) -> list[Line]:
     """The last line, and the assumptions that are linked to it through names, with what declares or defines these."""
-    mentioned = [names(line) for line in lines]
     needed, kept = set(mentioned[-1]), {len(lines) - 1}
     rates = lines[-1].node and any(_asymptotic(part) for part in walk(lines[-1].node))
     while True:
         reach = set(needed)  # an assumption on a defined name bears on what that is defined by
         for line, own in zip(lines, mentioned, strict=True):
-            reach |= _owned(line) | {line.name.plain} if line.name and line.role == "define" and own & reach else set()
+            if line.role == "define" and line.name and own & reach:
+                reach |= _owned(line) | {line.name.plain}
         more = {
             k
             for k, (line, own) in enumerate(zip(lines, mentioned, strict=True))
             if k not in kept
             and (
-                (_owned(line) | {line.name.plain}) & needed
+                not own.isdisjoint(needed) and (_owned(line) | {line.name.plain}) & needed
                 if line.name
                 else own & reach or own <= {"d", "dim"} or (line.role == "as" and rates)
             )
@@ -87,6 +89,8 @@ def _bearing(lines: list[Line], names: Callable[[Line], set[str]]) -> list[Line]
         if not more:
             return [line for k, line in enumerate(lines) if k in kept]
         kept |= more
+        if len(kept) > MAX_LINES:
+            raise Unread(f"more than the limit of {MAX_LINES} directives bear on it")
         needed.update(*(mentioned[k] for k in more))
 
 
@@ -103,7 +107,7 @@ class _Translator:
     def __init__(self, lines: list[Line], everything: bool, vectors: Sequence[str] = ()) -> None:
         self.resolver = resolver = Resolver(lines, vectors)
         lines = [resolver.line(line) for line in lines]
-        self.lines = lines if everything else _bearing(lines, _resolved)
+        self.lines = lines if everything else _bearing(lines, list(map(_resolved, lines)))
         self.declared = {line.name.plain: line for line in self.lines if line.name and line.role == "let"}
         self.defined: dict[str, set[str]] = {}
         for line in self.lines:
@@ -113,7 +117,8 @@ class _Translator:
         self.inferred: list[str] = []
         self.ranges: list[str] = []
         self.lengths: dict[str, str] = {}
-        self.counted, self.indices = set[str](), set[str]()
+        self.counted, self.indices = set[str](), dict[str, bool]()  # an index, and whether its range is known
+        self.all_parts = [part for node in self.nodes for part in walk(node)]
         self.types = self.typed()
 
     @property
@@ -121,7 +126,7 @@ class _Translator:
         return [line.node for line in self.lines if line.node]
 
     def parts(self, *ops: str) -> list[Node]:
-        return [part for node in self.nodes for part in walk(node) if part.op in ops]
+        return [part for part in self.all_parts if part.op in ops]
 
     def typed(self) -> Types:
         given = {slot: kind for slot, kind in self.resolver.slots.items() if kind}
@@ -174,6 +179,9 @@ class _Translator:
 
     def write(self, writer: Writer, line: Line) -> str:
         assert line.node is not None
+        if line.role == "assume" and line.node.op == "plain":  # its free index must stay free
+            free = [name for name in self.indices if re.search(rf"\[[^\]]*\b{name}\b", line.node.data)]
+            return re.sub(r"\w+", lambda word: word[0] + "_any" * (word[0] in free), line.node.data)
         try:
             return writer(line.node).text
         except Unread as error:
@@ -191,12 +199,12 @@ class _Translator:
 
     @staticmethod
     def in_order(node: Node) -> list[str]:
-        return [name for part in walk(node) for name in sorted(_used(part.over()))]
+        return [name for part in walk(node) if part.op in _NAMING for name in _used(part.over())]
 
     def is_variable(self, name: str, spatial: bool) -> bool:
         """A name that only plain lines have may be a constant of that language, or bound there."""
         if name in self.resolver.latex or any(part.data == name for part in self.parts("variable", "item")):
-            return not all(self.is_transposing(name, node) for node in self.nodes)
+            return name != "T" or not all(self.is_transposing(name, node) for node in self.nodes)
         texts = [part.data for part in self.parts("plain") if name in _used(part)]
         bound = (
             rf"[\[,]\s*{name}\s*[-+\],]|(forall|exists|eventually) [\w, ]*\b{name}\b|^\w+\([^=]*\b{name}\b[^=]*\)\s*="
@@ -251,11 +259,11 @@ class _Translator:
             loose = _used(index) & set(guessed) - moving
             if loose and not any("#" in part.data for part in walk(index) if part.op == "variable"):
                 text, length = writer(index).text, self.lengths.get(item.data)
-                self.indices |= loose
+                self.indices |= dict.fromkeys(loose, bool(length))
                 self.ranges += [f"1 <= {text} <= {length}" if length else f"{text} >= 0"] * (text != length)
 
     def wanting(self, guessed: dict[str, str]) -> list[list[str]]:
-        spoken = set(self.indices | self.resolver.moving)
+        spoken = {index for index, ranged in self.indices.items() if ranged} | self.resolver.moving
         for line in self.lines:
             if line.role == "assume" and line.node and not line.casual:
                 spoken |= {name for name in _used(line.node) if name not in _COUNTING or guessed.get(name) != REAL}

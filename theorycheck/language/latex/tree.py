@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from theorycheck.language.latex import words as W
@@ -26,11 +27,11 @@ class Name:
     script: str = ""
     latex: str = ""
 
-    @property
+    @cached_property
     def stem(self) -> str:
         return "_".join([self.letter, *self.marks])
 
-    @property
+    @cached_property
     def plain(self) -> str:
         return f"{self.stem}_{self.script}" if self.script else self.stem
 
@@ -59,9 +60,10 @@ ONE = Node("number", data="1")
 
 
 def walk(node: Node) -> Iterator[Node]:
-    yield node
-    for argument in node.args:
-        yield from walk(argument)
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        pending += node.args[::-1]
 
 
 def free(node: Node) -> set[str]:
