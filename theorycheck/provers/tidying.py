@@ -60,6 +60,8 @@ def tidy(t: Term, names: Mapping[Term, Term]) -> Term:
 
 def _local(t: Term) -> Term:
     op, a, b = t.op, t.args[0], t.args[-1]
+    if op == "and" and T.TRUE in (a, b):
+        return T.conj(a, b)
     if op == "neg" and a.op == "neg":
         return a.args[0]
     if op in ("mul", "div") and "neg" in (a.op, b.op):

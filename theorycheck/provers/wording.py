@@ -25,6 +25,7 @@ from theorycheck.provers.tidying import balanced, product, readable, tidy
 
 SIGN, LONG_IDENTITY = 6, 70  # the sizes of a mere sign, such as x + 1 > 0, and of an identity too long to read
 _REGULAR = ("differentiable", "continuous")
+_ROUTINE = ("norm", "symmetric", "reciprocal")  # facts that a reader uses without noticing
 Line = dict[str, Any]
 
 
@@ -100,10 +101,11 @@ class _Telling:
     def fact(self, step: Theorem, used: set[Term]) -> None:
         if step.rule == "cite" and normal(step.formula) != T.TRUE:
             parts = list(self.gained(step.formula))
-            self.known.update(_asserted(T.conj(*parts)))
+            # A sign that holds only in one case must stay a condition of the lines that use it.
+            cases = [part for part in parts if part.op == "implies" and part.args[1].size <= SIGN]
+            self.known.update(_asserted(T.conj(*(part for part in parts if part not in cases))))
             formula = T.conj(*([part for part in parts if used.intersection(_asserted(part))] or parts))
-            name = step.arguments[0]  # that ‖v‖² ≥ 0 is said where it is used
-            if name not in ("norm", "symmetric") and formula != T.TRUE:
+            if (name := step.arguments[0]) not in _ROUTINE and formula != T.TRUE:
                 regular = step.formula.op in ("implies", "iff") and _is_regularity(step.formula.args[0])
                 self.say(formula, facts.table()[name].words + ", for a function that is regular enough" * regular)
         elif step.rule in ("deriv", "gradient"):
@@ -131,7 +133,9 @@ class _Telling:
             self.known.add(normal(T.negation(denied)))
         read = [found for found in map(scalar_relation, relations) if found]
         signs = all(len(p) <= 1 or (len(p) == 2 and () in p) for p, _ in read) and max(r.size for r in shown) <= SIGN
-        if signs and denied != T.TRUE and normal(denied) not in self.denied:
+        restated = all(p in (read[0][0], P.scale(read[0][0], -1)) for p, _ in read)
+        routine = signs or restated or goal.op == "ne" or len((scalar_relation(goal) or ({}, ""))[0]) == 1
+        if routine and denied != T.TRUE and normal(denied) not in self.denied:
             return
         rounded = [tightened(*found) for found in read]
         shown += [T.ge(readable(p), 0) if (p, kind) != read[k] else shown[k] for k, (p, kind) in enumerate(rounded)]

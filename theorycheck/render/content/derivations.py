@@ -129,6 +129,7 @@ class Derivation:
 
     def found(self, frame: _Frame, lines: Sequence[Line]) -> None:
         """The lines of a proof that the provers found."""
+        said: set[str] = set()
         for line in lines:
             scope = _declaring(frame.scope, line.get("names", ()))
             why = _phrased(line["reason"], scope) or self.prose(line["reason"], scope)
@@ -139,7 +140,9 @@ class Derivation:
                 self.assertion(frame, line["gives"], scope, ["by ", *frame.last, ": ", *why])
             else:
                 for clause in line["text"].split("; "):
-                    self.assertion(frame, clause, scope, why)
+                    if clause not in said and len(set(clause.split(" ~ "))) > (" ~ " in clause):
+                        self.assertion(frame, clause, scope, why)
+                    said.add(clause)
 
     def assertion(self, frame: _Frame, source: str, scope: Scope, why: Text) -> None:
         term = parsed(source, scope)

@@ -65,7 +65,7 @@ class Numbers:
         values: list[Any] = {
             INTEGER: [fmpq(k) for k in (*range(1, 13), 0)],
             REAL: _SAMPLES,
-            VECTOR: [tuple(fmpq(2 - k) for k in range(self.dimension))],
+            VECTOR: [tuple(fmpq((len(self.known) - k) % 4 - 1) for k in range(self.dimension))],
         }.get(variable.type, [])
         return (there for value in values if (there := self.given(variable, value)).holds(condition))
 

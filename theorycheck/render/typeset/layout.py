@@ -114,6 +114,8 @@ def _cached(t: Term, spelling: int) -> Laid:
     op, args = t.op, t.args
     if op in _RULES:
         return _RULES[op](t)
+    if op == "and" and {a.op for a in args} <= {"lt", "le"} and args[0].args[1] == args[1].args[0]:
+        return _chain(t)
     if op in _INFIX:
         sign, own, left, right = _INFIX[op]
         if op == "or" and args[1].op != "or":
