@@ -1,8 +1,8 @@
-"""Which losses meet Assumptions 1 and 2. Footnotes 2 and 4 name exp(-s) and the logistic loss."""
+"""Which losses meet Assumptions 1 and 2. Footnotes 1 to 5 belong here; 2 and 4 name exp(-s) and the logistic loss."""
 
 from theorycheck import Claim, Finding
 
-from .setting import ASSUMPTION_1, ASSUMPTION_2, unlabelled
+from .setting import ASSUMPTION_1, ASSUMPTION_2, DATA, MARGIN, SHAPE, unlabelled
 
 _ALL = " and ".join(f"({line})" for line in unlabelled([*ASSUMPTION_1, *ASSUMPTION_2]))
 LOGISTIC = ["l(s: real) = log(1 + exp(-s))", "beta = 1", "u0 = 0", "C1 = 1/2", "C2 = 1"]
@@ -48,6 +48,26 @@ STEEP = Claim(
     """,
 )
 
+RESCALED = Claim(
+    "exists s > 0, exists c1: real, norm(s*v) >= c2 and forall i in 1..N, m(s*v, i) >= c1",
+    let=[*DATA, "v: vector", "c2: real"],
+    define=[MARGIN],
+    assume=["norm(v) > 0", "c2 > 0"],
+    proof="""
+    let s = c2/norm(v)
+    have long: norm(s*v) == c2 by norm_scaling(s, v)
+    have exists c1: real, norm(s*v) >= c2 and forall i in 1..N, m(s*v, i) >= c1
+        take minimum(m(s*v, i), i, 1, N)
+        done by long, minimum(fn(i: integer, m(s*v, i)), 1, N)
+    take s
+    """,
+)
+
+
+def _of_exp(assumptions: list[str]) -> Claim:
+    return Claim(unlabelled(assumptions)[0], let=[], define=[*_EXP, "u0 = 0", "C1 = 1", "C2 = 1"])
+
+
 FINDING = Finding(
     "assumptions",
     "Assumptions 1 and 2: the losses that the paper names meet them",
@@ -57,6 +77,7 @@ FINDING = Finding(
             "assumptions.exponential",
             "exp(−s), the loss of Theorem 2, has a Lipschitz derivative",
             STEEP,
+            footnote=3,
             repairs=[
                 Finding(
                     "assumptions.exponential.above",
@@ -76,6 +97,18 @@ FINDING = Finding(
                 )
             ],
         ),
+    ],
+    steps=[
+        Finding(
+            "assumptions.stronger",
+            "a margin above ε is a correct prediction, so Definition 1 is stronger than separability",
+            Claim("dot(v, x) > 0", let=["v, x: vector", "eps: real"], assume=["eps >= 0", "dot(v, x) > eps*norm(v)"]),
+            footnote=1,
+            note="So the soft margin cannot allow the one without the other, as the footnote goes on to say.",
+        ),
+        Finding("assumptions.shape", "exp(−s) is positive, decreasing and convex", _of_exp(SHAPE), footnote=2),
+        Finding("assumptions.tail", "exp(−s) has an exponential tail", _of_exp(ASSUMPTION_2[1:]), footnote=4),
+        Finding("assumptions.rescaled", "rescaling brings any w ≠ 0 into Assumption 3's region", RESCALED, footnote=5),
     ],
     readings=[
         Finding(

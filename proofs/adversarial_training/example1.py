@@ -2,9 +2,9 @@
 
 from theorycheck import Claim, Finding
 
+from . import two_sets_numerics as tried
 from .setting import SVM
 from .two_sets import SETS, hard_margin
-from .two_sets_numerics import OnDraws, blocks
 
 IN_THE_CONE = Claim(
     "(forall v: vector, (forall i in 1..N, dot(v, x[i]) >= 1) => dot(v, w_hat) >= norm(w_hat)^2)"
@@ -91,7 +91,7 @@ FINDING = Finding(
     "example1",
     "Example 1: outliers in other coordinates shrink the distance of every clean point",
     parts=[
-        Finding("example1.union", "the union's classifier is (ŵ₁, ŵ₂)", STATEMENT, checker=OnDraws(blocks)),
-        Finding("example1.12", "the distance of a clean point to it", DISTANCE, equation=12, checker=OnDraws(blocks)),
+        Finding("example1.union", "the union's classifier is (ŵ₁, ŵ₂)", STATEMENT, checker=tried.BLOCKS),
+        Finding("example1.12", "the distance of a clean point to it", DISTANCE, equation=12, checker=tried.BLOCKS),
     ],
 )

@@ -23,6 +23,7 @@ FINDING = Finding(
     "Equation 5: the gradient of the objective",
     PRINTED,
     equation=5,
+    checker=AtPoints(cases=20),
     note="The factor 1/N is missing, and at w = 0 there is no gradient.",
     repairs=[Finding("gradient.mean", "with 1/N, away from w = 0", REPAIRED, checker=AtPoints())],
 )

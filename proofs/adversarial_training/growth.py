@@ -163,3 +163,40 @@ GROWTH = about_flow(
     done by negligible, bounds
     """,
 )
+
+TURN = Claim(
+    "c*norm(v/norm(v) - u) <= 2*norm(v - c*u)",
+    id="turn",
+    let=["v, u: vector", "c: real"],
+    assume=["unit: norm(u) == 1", "norm(v) > 0", "c > 0"],
+    proof="""
+    have radial: abs(c - norm(v)) <= norm(v - c*u) by unit, cauchy_schwarz(u, v)
+    have norm(c*v/norm(v) - v) == abs(c - norm(v))
+    have norm(c*v/norm(v) - c*u) <= 2*norm(v - c*u) by above, radial, triangle(c*v/norm(v) - v, v - c*u)
+    """,
+)
+
+TURNING = Claim(
+    "limit(norm(w(t)/norm(w(t)) - u), t, oo) == 0",
+    id="turning",
+    let=["w: real -> vector", "u: vector", "g: real"],
+    assume=["unit: norm(u) == 1", "g > 0", f"close: {CLOSE}"],
+    uses=[TURN],
+    proof="""
+    have near: eventually t, norm(w(t) - log(t)/g*u) < 1/g*log(t) by close(1/g)
+    have away: eventually t, norm(w(t)) > 0
+        have log(t) > 0
+        have norm(log(t)/g*u) == log(t)/g by unit, norm_scaling(log(t)/g, u)
+        done by above, near, triangle(log(t)/g*u - w(t), w(t))
+    have forall e > 0, eventually t, abs(norm(w(t)/norm(w(t)) - u) - 0) < e
+        fix e
+        have within: eventually t, norm(w(t) - log(t)/g*u) < e/(2*g)*log(t) by close(e/(2*g))
+        fix t
+        have log(t) > 0 and log(t)/g > 0
+        use turn with v = w(t), c = log(t)/g by above, away
+        done by turn, within
+    have limit(norm(w(t)/norm(w(t)) - u), t, oo) == 0 \\
+        by above, limit_definition(fn(t: real, norm(w(t)/norm(w(t)) - u)), 0)
+    done by above, away
+    """,
+)

@@ -7,40 +7,16 @@ from typing import Any
 
 from theorycheck import Claim, Finding
 
-from .growth import GROWTH
+from . import on_axis
 from .numerics import OnFlows
+from .regimes import InRegime
 from .setting import about_flow
-
-SPLITS = about_flow(
-    "(forall t >= 0, w(t) == rho(t)*u + h(t) and dot(h(t), w_hat) == 0)"
-    " and limit(rho(t), t, oo) == oo and (norm(h(t)) == o(rho(t)) as t -> oo)",
-    id="splits",
-    uses=[GROWTH],
-    proof="""
-    use growth
-    have orthogonal: forall t >= 0, dot(h(t), w_hat) == 0
-    have forall c: real, eventually t, rho(t) >= c
-        fix c
-        obtain K: real with below: forall t >= 1, g*rho(t) >= log(t) - K by growth
-        have late: eventually t, log(t) >= g*c + K
-        fix t
-        done by late, below(t)
-    have grows: limit(rho(t), t, oo) == oo by above, divergence_definition(rho)
-    have small: forall c > 0, eventually t, norm(h(t)) <= c*abs(rho(t))
-        fix c
-        obtain K: real with below: forall t >= 1, g*rho(t) >= log(t) - K by growth
-        have close: eventually t, norm(w(t) - log(t)/g*u) < c/(2*g)*log(t) by growth(c/(2*g))
-        have late: eventually t, log(t) >= 2*K
-        fix t
-        have shorter: norm(h(t)) <= norm(w(t) - log(t)/g*u)  # h is the part of it across u
-        have c/(2*g)*log(t) <= c*rho(t) by late, below(t)
-        done by above, shorter, close
-    done by orthogonal, grows, small
-    """,
-)
+from .split import SPLITS
 
 # Equation 26 defines r. The steps that are algebra are read of every vector v = w(t) other than 0.
 _RESIDUAL: dict[str, Any] = {"define": ["u = w_hat/norm(w_hat)", "r = v - norm(v)*u", "cosine = dot(v, u)/norm(v)"]}
+_R = "r(t: real) = w(t) - norm(w(t))*u"
+_FAST_TAIL = "-l'(s)*exp(s) - 1 == O(exp(-s)) as s -> oo"
 _NONZERO = ["norm(v) > 0", "norm(w_hat) > 0"]
 
 FINDING = Finding(
@@ -49,6 +25,7 @@ FINDING = Finding(
     SPLITS,
     equation=25,
     uses=["lemma1"],
+    definitions={26: _R},
     checker=OnFlows("logistic"),
     steps=[
         Finding(
@@ -85,6 +62,35 @@ FINDING = Finding(
             "1 − cos = −r·u/‖w‖",
             Claim("1 - cosine == -dot(r, u)/norm(v)", let=["v, w_hat: vector"], assume=_NONZERO, **_RESIDUAL),
             equation=29,
+        ),
+        Finding(
+            "lemma3.30",
+            "‖r‖ grows no faster than exp(−g‖w‖)/‖w‖, for a loss with the tail exp(−s)",
+            about_flow(
+                "dot(diff(r(t), t), r(t)) <= O(norm(r(t))*exp(-g*norm(w(t)))/norm(w(t))) as t -> oo",
+                define=[_R],
+                assume=[_FAST_TAIL],
+            ),
+            equation=30,
+            checker=InRegime("offset", cases=1),
+            note="It comes from 27, which fails. A proof still lacks the rate at which h(t) settles.",
+        ),
+        Finding(
+            "lemma3.31",
+            "each loss is at most N‖ŵ − w₀‖/2t",
+            on_axis.LOSS_BOUND,
+            equation=31,
+            note="The cited bound is for a minimiser, and ŵ is none.",
+        ),
+        Finding("lemma3.32", "the bound on the margins that follows", on_axis.MARGIN_BOUND, equation=32),
+        Finding("lemma3.33", "the bound on the norm that follows", on_axis.NORM_BOUND, equation=33),
+        Finding(
+            "lemma3.34",
+            "‖r‖ = O(log log t)",
+            about_flow("norm(r(t)) == O(log(log(t))) as t -> oo", define=[_R]),
+            equation=34,
+            checker=InRegime("unattained"),
+            note="Proved are O(√(log t)) on all data, and O(1) in general position. Other data lack Hoffman's lemma.",
         ),
     ],
 )

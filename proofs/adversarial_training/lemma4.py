@@ -3,16 +3,18 @@
 Reading: "on the scale of" says that the ratio tends to 1, and ρ is that of equation 35.
 """
 
+from dataclasses import replace
 from typing import Any
 
 from theorycheck import Claim, Finding
 
 from . import exponential
+from .drifting import PLAIN
 from .growth import GROWTH
-from .lemma3 import SPLITS
 from .margins import SVM_GEOMETRY
 from .numerics import OnFlows
 from .setting import DATA, DIRECTION, MARGIN, RADIUS, about_flow
+from .split import SPLITS
 
 STATEMENT = about_flow(
     "limit((gamma - eps)*rho(t)/log(t), t, oo) == 1",
@@ -108,7 +110,6 @@ RHO_BELOW = about_flow(
 # The upper bounds of 37, 38 and 39 all say that no margin stays far below (γ − ε)ρ. A proof for every loss would have
 # to bound the distance from h(t) to a polyhedral cone, which takes Hoffman's lemma.
 _LACKS = "A proof for every loss still lacks a bound on how far h(t) can point against the support vectors."
-_PLAIN = "sum(exp(-(dot(u, x[i]) - eps)*rho(t))*(dot(u, x[i]) - eps), i, 1, N)"
 _LOGISTIC, _EXPONENTIAL = OnFlows("logistic", cases=25), OnFlows("exp", cases=25)
 
 
@@ -125,7 +126,7 @@ FINDING = Finding(
     steps=[
         _step("35", "w = ρu + h, with ρ → ∞ and h = o(ρ)", SPLITS, checker=_LOGISTIC),
         _step("36", "‖w‖ = ρ + ‖h‖²/(ρ + ‖w‖), for ρ > 0", PYTHAGORAS),
-        _step("37a", "the first bound on the growth of ‖w‖", NORM_RATE, checker=_LOGISTIC),
+        _step("37a", "the first bound on the growth of ‖w‖", NORM_RATE, checker=replace(_LOGISTIC, names={"C": 2})),
         _step(
             "37b",
             "the middle equality",
@@ -135,11 +136,13 @@ FINDING = Finding(
         _step(
             "37c",
             "the bound from end to end",
-            about_flow(f"diff(norm(w(t)), t) <= O({_PLAIN}) as t -> oo"),
+            about_flow(f"diff(norm(w(t)), t) <= O({PLAIN}) as t -> oo"),
             checker=_LOGISTIC,
             note=_LACKS,
         ),
-        _step("38a", "ρ′ is at least a multiple of exp(−gρ)", SPEED_BELOW, checker=_LOGISTIC),
+        _step(
+            "38a", "ρ′ is at least a multiple of exp(−gρ)", SPEED_BELOW, checker=replace(_LOGISTIC, names={"C": 0.5})
+        ),
         _step(
             "38b",
             "ρ′ is at most a multiple of exp(−gρ)",

@@ -1,12 +1,10 @@
 """Equations 58 and 59: an attack of radius ε in ℓp costs ε‖w‖_q of margin, where 1/p + 1/q = 1."""
 
-from functools import partial
-
 from theorycheck import Claim, Finding
 
+from . import two_sets_numerics as tried
 from .losses import CONVEX_LOSS
 from .setting import RADIUS, SHAPE
-from .two_sets_numerics import OnDraws, in_a_ball
 
 _CASES = {"p": ("for 1 < p < ∞", 4.0), "oo": ("for p = ∞", float("inf")), "1": ("for p = 1", 1.0)}
 
@@ -43,8 +41,8 @@ def _parts(name: str, p: str, q: str, hoelder: str, attained: str, scaling: str)
         done by above, inside
         """,
     )
-    case, tried = _CASES[p]
-    checker = OnDraws(partial(in_a_ball, p=tried))
+    case, attack = _CASES[p]
+    checker = tried.in_a_ball(attack)
     return [
         Finding(f"lp-objective.{name}-bound", f"{case}, no point of the ball does worse", bound, checker=checker),
         Finding(f"lp-objective.{name}-attained", f"{case}, one point does as badly", reached, checker=checker),
@@ -55,6 +53,7 @@ FINDING = Finding(
     "lp-objective",
     "Equation 58 is equation 59: the worst ℓp perturbation costs ε‖w‖_q of margin",
     equation=59,
+    definitions={58: "the objective of equation 3, with the ball norm(z - y, p) <= eps"},
     parts=[
         *_parts(
             "finite", "p", "q", "hoelder(z - y, v, p, q)", "hoelder_attained(v, p, q)", "p_norm_scaling(-eps, u, p)"

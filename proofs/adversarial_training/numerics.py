@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
@@ -11,14 +11,17 @@ from typing import Any
 
 import mpmath
 
-from theorycheck import Claim, Evidence, InputError, Trial, slack
-from theorycheck.dynamics import Hunt, Instance, Path, asymptotics, flow, flows, hunt, read_data, strategies
+from theorycheck import Claim, Evidence, Plot, Trial, slack
+from theorycheck.dynamics import Hunt, Instance, Path, asymptotics, flow, flows, hunt, strategies
+
+from . import plots
+from .users_data import MET, missed, not_separable, off_axis, users_instance
 
 LOG_TIMES = (0, 10, 1e3, 1e4, 1e5, 1e6)
 # Floats follow a path to about this relative error, so a smaller violation is rounding.
 ROUNDING = 1e-6
 
-_LOSSES: dict[str, tuple[Callable[[Any], Any], ...]] = {
+LOSSES: dict[str, tuple[Callable[[Any], Any], ...]] = {
     "exp": (lambda s: mpmath.exp(-s), lambda s: -mpmath.exp(-s), lambda s: mpmath.exp(-s)),
     "logistic": (
         lambda s: mpmath.log1p(mpmath.exp(-s)),
@@ -51,29 +54,36 @@ def values(instance: Instance, path: Path, nudge: float = 0) -> tuple[dict[str, 
         for t, row, e in zip(times, path.w, path.error, strict=True)
     }
     velocity = {t: [mpmath.mpf(v) / t for v in row] for t, row in zip(times, path.velocity, strict=True)}
-    return _setting(instance) | {"w": ({0: instance.start, **w}.__getitem__, velocity.__getitem__)}, [0, *times]
+    return setting(instance) | {"w": ({0: instance.start, **w}.__getitem__, velocity.__getitem__)}, [0, *times]
 
 
-def _setting(instance: Instance) -> dict[str, Any]:
+def setting(instance: Instance) -> dict[str, Any]:
     """A weight counts as that many copies of its point."""
     points, ends = instance.data.points, list(accumulate(instance.data.weights))
     return {
         "N": ends[-1],
-        "x": lambda i: points[bisect_left(ends, int(i))],
+        "x": list(points) if ends[-1] == len(points) else lambda i: points[bisect_left(ends, int(i))],
         "eps": instance.eps,
         "w_hat": instance.svm.w,
         "R": mpmath.sqrt(_real(max(sum((c * c for c in point), Fraction(0)) for point in points))),
-        "l": _LOSSES[instance.loss.name],
+        "l": LOSSES[instance.loss.name],
     }
 
 
-def observed(claim: Claim, instance: Instance, path: Path, digits: int = 25) -> float:
-    """The claim's slack. A failure that the path's own error could explain is NaN."""
+def observed(
+    claim: Claim, instance: Instance, path: Path, digits: int = 25, names: Mapping[str, Any] | None = None
+) -> float:
+    """The claim's slack, with values for further `names`. A failure that the path's own error could explain is NaN."""
     if not path.ok:
         return math.nan
+
+    def at(nudge: float) -> float:
+        known, times = values(instance, path, nudge)
+        return slack(claim, {**known, **(names or {})}, times)
+
     with mpmath.workdps(digits):
-        found = slack(claim, *values(instance, path))
-        if found < -ROUNDING and abs(slack(claim, *values(instance, path, 10)) - found) > abs(found) / 10:
+        found = at(0)
+        if found < -ROUNDING and abs(at(10) - found) > abs(found) / 10:
             return math.nan
     return found if found < -ROUNDING else abs(found)
 
@@ -84,15 +94,6 @@ def _avoids_origin(instance: Instance) -> bool:
     return along > 0 or along**2 != sum(a * a for a in instance.start) * sum(b * b for b in instance.svm.w)
 
 
-def users_instance(trial: Trial, loss: str) -> Instance:
-    """The user's data, started from the SVM solution so that the path keeps away from 0."""
-    if trial.data is None or trial.eps is None:
-        raise InputError("--data needs --eps, the radius of the attack")
-    instance = Instance(read_data(trial.data), trial.eps, loss)
-    instance.require_drift()
-    return instance.replace(start=instance.svm.w)
-
-
 def described(instance: Instance) -> dict[str, Any]:
     points = [[str(c) for c in point] for point in instance.data.points[:12]]
     weights = {"copies": [str(k) for k in instance.data.weights[:12]]} if set(instance.data.weights) != {1} else {}
@@ -100,7 +101,7 @@ def described(instance: Instance) -> dict[str, Any]:
     return found | {"w_hat": [str(c) for c in instance.svm.w], "w(0)": [str(c) for c in instance.start]}
 
 
-def _plainness(instance: Instance) -> tuple[bool, bool, int]:
+def plainness(instance: Instance) -> tuple[bool, bool, int]:
     """The instance to show is short, but has two points in the plane and some attack."""
     return min(instance.data.d, instance.data.n) < 2, not instance.eps, len(repr(instance))
 
@@ -110,7 +111,7 @@ def _instances(loss: str) -> Any:
 
 
 @cache
-def _drawn(loss: str, count: int, seed: int) -> list[Instance]:
+def drawn(loss: str, count: int, seed: int) -> list[Instance]:
     return hunt(_instances(loss), lambda batch: [math.nan] * len(batch), count=count, steer=0, seed=seed).undecided
 
 
@@ -118,7 +119,7 @@ def _tried(trial: Trial, loss: str, slacks: Callable[[list[Instance]], list[floa
     """The slacks on the user's data, or on adversarial draws. Hypothesis runs again only to steer or to shrink."""
     count, steer = count * trial.effort, steer + 20 * (trial.effort - 1)
     if trial.data is not None or not steer:
-        batch = _drawn(loss, count, trial.seed) if trial.data is None else [users_instance(trial, loss)]
+        batch = drawn(loss, count, trial.seed) if trial.data is None else [_started(users_instance(trial, loss))]
         judged = list(zip(slacks(batch), batch, strict=True))
         cases = sorted((case for case in judged if not math.isnan(case[0])), key=lambda case: case[0])
         failure = cases[0][1] if cases and cases[0][0] < 0 else None
@@ -127,32 +128,47 @@ def _tried(trial: Trial, loss: str, slacks: Callable[[list[Instance]], list[floa
     return hunt(_instances(loss), slacks, count=count, steer=steer, shrink=40, seed=trial.seed)
 
 
+def _started(instance: Instance) -> Instance:
+    return off_axis(instance) if instance.svm.separable else instance.replace(start=[1] * instance.data.d)
+
+
 @dataclass(frozen=True)
 class OnFlows:
-    """Tries a claim on so many flows with ε < γ. The tightest `reruns` are run again at the trial's digits."""
+    """Tries a claim on so many flows with ε < γ. The tightest `reruns` are run again at the trial's digits.
+
+    `names` has values for the constants that the claim says exist.
+    """
 
     loss: str
     cases: int = 60
     reruns: int = 0
+    names: Mapping[str, Any] | None = None
 
     def __call__(self, trial: Trial) -> Evidence:
         claim = trial.claim
         assert claim is not None
 
+        if trial.data is not None and (why := not_separable(users_instance(trial, self.loss))):
+            return Evidence(notes=[why])
+
         def slacks(batch: list[Instance]) -> list[float]:
-            return [observed(claim, *pair) for pair in zip(batch, paths(batch), strict=True)]
+            return [observed(claim, *pair, names=self.names) for pair in zip(batch, paths(batch), strict=True)]
 
         found = _tried(trial, self.loss, slacks, self.cases, steer=5 * bool(self.reruns))
         cases, failure = found.cases, found.counterexample
-        own = min([*found.undecided, *(i for _, i in cases)], key=_plainness)
+        own = min([*found.undecided, *(i for _, i in cases)], key=plainness)
         if not cases:
             return Evidence(instance=described(own), notes=["no flow gave the statement a numeric value"])
         tightest: list[Instance] = []
         for _, instance in cases:
             tightest += [instance] * all(instance.data.points != other.data.points for other in tightest)
         violations = [repr(failure)] if failure else []
-        evidence = Evidence(cases=len(cases), slack=cases[0][0], violations=violations, instance=described(own))
-        return self.table(trial, evidence, tightest, failure)
+        drawn_plots = [*(plots.turning(failure) if failure else []), *plots.slacks([value for value, _ in cases])]
+        evidence = Evidence(
+            cases=len(cases), slack=cases[0][0], violations=violations, instance=described(own), plots=drawn_plots
+        )
+        evidence = self.table(trial, evidence, tightest, failure)
+        return replace(evidence, notes=[*[MET] * (trial.data is not None), *evidence.notes])
 
     def table(self, trial: Trial, evidence: Evidence, tightest: list[Instance], failure: Instance | None) -> Evidence:
         if not self.reruns or trial.claim is None:
@@ -162,7 +178,15 @@ class OnFlows:
         light = [instance for instance in tightest if max(instance.data.weights) <= 1000]
         chosen = light if light and trial.effort == 1 else tightest
         rows = [_rerun(trial.claim, instance, trial.digits) for instance in chosen[: self.reruns * trial.effort]]
-        return replace(evidence, columns=columns, rows=rows, notes=[_agreement(tightest[:10])])
+        ratios = {
+            f"ε/γ = {1 - i.g / i.svm.margin:.3g}, instance {k}": list(
+                zip(LOG_TIMES[1:], i.g * path.rho[1:] / LOG_TIMES[1:], strict=True)
+            )
+            for k, (i, path) in enumerate(zip(tightest[:4], paths(tightest[:4]), strict=True), 1)
+        }
+        limit = Plot("The tightest flows", x="log t", y="gρ/log t", log="x", curves=ratios)
+        notes = [_agreement(tightest[:10])]
+        return replace(evidence, columns=columns, rows=rows, notes=notes, plots=[limit, *evidence.plots])
 
 
 @dataclass(frozen=True)
@@ -188,13 +212,22 @@ class AtPoints:
         found = _tried(trial, "logistic", slacks, self.cases, steer=10)
         cases, failure = found.cases, found.counterexample
         if not cases:
-            return Evidence(notes=["no instance met the assumptions"])
-        simplest = min((instance for _, instance in cases), key=_plainness)
+            own = [_point(instance) for instance in found.undecided] if trial.data is not None else []
+            notes = [note for point in own for note in missed(claim, point, (0,), ROUNDING)]
+            return Evidence(notes=notes or ["no instance met the assumptions"])
+        simplest = min((instance for _, instance in cases), key=plainness)
         shown = {
             "v" if name == "w(0)" else name: value for name, value in described(simplest).items() if name != "w_hat"
         }
         violations = [repr(failure)] if failure else []
-        return Evidence(cases=len(cases), slack=cases[0][0], violations=violations, instance=shown)
+        return Evidence(
+            cases=len(cases),
+            slack=cases[0][0],
+            violations=violations,
+            instance=shown,
+            notes=[MET] * (trial.data is not None),
+            plots=plots.slacks([value for value, _ in cases]),
+        )
 
 
 def _point(instance: Instance) -> dict[str, Any]:
@@ -208,7 +241,7 @@ def _point(instance: Instance) -> dict[str, Any]:
         for x in instance.data.points
     ]
     constants = {"theta": Fraction(1, 3), "beta": Fraction(1, 4), "c1": min(margins), "c2": min(lengths)}
-    return _setting(instance) | constants | {"v": v, "y": y, "z": z}
+    return setting(instance) | constants | {"v": v, "y": y, "z": z}
 
 
 def _rerun(claim: Claim, instance: Instance, digits: int) -> list[object]:

@@ -37,6 +37,11 @@ FINDING = Finding(
     "objective",
     "Equation 3 is equation 4: the worst perturbation costs ε‖w‖ of margin",
     equation=4,
+    definitions={
+        1: "the mean over the points of the worst loss in a ball, for any model",
+        2: "L(v) at eps = 0",
+        3: "the mean of the largest l(dot(v, z)) with norm(z - x[i]) <= eps",
+    },
     parts=[
         Finding("objective.bound", "no point of the ball does worse", BOUND, checker=AtPoints()),
         Finding("objective.attained", "one point of it does as badly", ATTAINED, checker=AtPoints()),

@@ -1,17 +1,12 @@
 """Equation 15: bounds on ‖X₂p₂‖/‖X₁p₁‖, the outliers' share in the direction of w*."""
 
+from typing import Any
+
 from theorycheck import Claim, Finding
 
+from . import two_sets_numerics as tried
 from .setting import RADIUS, SHAPE
 from .two_sets import AT_POINT, PULLS, SETS, UNION
-from .two_sets_numerics import OnDraws, independent, outliers
-
-# The upper bound divides by λmin(X₁ᵀX₁), the least value of ‖X₁q‖² on unit vectors q.
-PRINTED = Claim(
-    "sum(q[i]^2, i, 1, N1) > 0 => norm(sum(q[i]*x[i], i, 1, N1)) > 0",
-    let=["N1: integer", "x: vector[N1]", "q: real[N1]", "u: vector", "eps: real"],
-    assume=["eps > 0", "forall i in 1..N1, dot(u, x[i]) > eps*norm(u)"],
-)
 
 
 def _spectrum(k: int, points: str) -> str:
@@ -20,17 +15,61 @@ def _spectrum(k: int, points: str) -> str:
     return f"spectrum{k}: forall q: real[N{k}], low{k}*sqrt({size}) <= {image} <= high{k}*sqrt({size})"
 
 
-# low and high are any bounds on the singular values, so also the roots of λmin and λmax.
-INDEPENDENT = Claim(
-    "low2*size2/(high1*size1) <= ratio and ratio <= high2*size2/(low1*size1)",
-    let=[*SETS, "p1: real[N1]", "p2: real[N2]", "low1, high1, low2, high2: real"],
-    define=[
+_SPECTRAL: dict[str, Any] = {
+    "let": [*SETS, "p1: real[N1]", "p2: real[N2]", "low1, high1, low2, high2: real"],
+    "define": [
         "size1 = sqrt(sum(p1[i]^2, i, 1, N1))",
         "size2 = sqrt(sum(p2[i]^2, i, 1, N2))",
         "pull1 = norm(sum(p1[i]*x[i], i, 1, N1))",
         "pull2 = norm(sum(p2[i]*z[i], i, 1, N2))",
         "ratio = pull2/pull1",
     ],
+}
+_BOUNDS = "low2*size2/(high1*size1) <= ratio and ratio <= high2*size2/(low1*size1)"
+
+
+def _reached(bound: str, points: str) -> str:
+    k = bound[-1]
+    return f"exists q: real[N{k}], sum(q[i]^2, i, 1, N{k}) == 1 and norm(sum(q[i]*{points}[i], i, 1, N{k})) == {bound}"
+
+
+# low and high are the extreme singular values: they bound ‖Xq‖/‖q‖, and are reached. The clean points 3 and 4 on a
+# line leave low1 = 0.
+PRINTED = Claim(
+    _BOUNDS,
+    **_SPECTRAL,
+    assume=[
+        "(forall i in 1..N1, p1[i] < 0) and (forall i in 1..N2, p2[i] < 0)",
+        _spectrum(1, "x"),
+        _spectrum(2, "z"),
+        *(_reached(f"{end}{k}", points) for k, points in ((1, "x"), (2, "z")) for end in ("low", "high")),
+    ],
+    proof=f"""
+    refute as undefined in dimension 1 with N1 = 2, N2 = 1, x = fn(i: integer, (i + 2)*[1]), z = fn(i: integer, [-1]), \
+        p1 = fn(i: integer, -1), p2 = fn(i: integer, -1), low1 = 0, high1 = 5, low2 = 1, high2 = 1
+    have unit: norm([1]) == 1 by assumptions
+    have {_spectrum(1, "x")}
+        have norm(sum(q[i]*x[i], i, 1, N1))^2 <= 25*sum(q[i]^2, i, 1, N1) by unit
+    have {_spectrum(2, "z")}
+        have norm(sum(q[i]*z[i], i, 1, N2))^2 == sum(q[i]^2, i, 1, N2) by unit
+    have least: {_reached("low1", "x")}
+        take fn(i: integer, (11 - 7*i)/5)
+    have most: {_reached("high1", "x")}
+        take fn(i: integer, (i + 2)/5)
+        done by unit
+    have unit2: {_reached("low2", "z")}
+        take fn(i: integer, 1)
+        done by unit
+    have sizes: size1 > 7/5 and size2 == 1 and pull1 == 7 and pull2 == 1 by unit
+    have low2*size2/(high1*size1) <= ratio
+    done by above, unit2, sizes, least, most, spectrum1, spectrum2
+    """,
+)
+
+# Here low and high are any bounds on the singular values.
+INDEPENDENT = Claim(
+    _BOUNDS,
+    **_SPECTRAL,
     assume=["low1 > 0", "low2 >= 0", "size1 > 0", _spectrum(1, "x"), _spectrum(2, "z")],
     proof="""
     have first: low1*size1 <= pull1 <= high1*size1 by spectrum1(p1)
@@ -75,7 +114,7 @@ REPAIRED = Claim(
 
 FINDING = Finding(
     "outlier-ratio",
-    "Equation 15: its upper bound has a value, that is, λmin(X₁ᵀX₁) > 0",
+    "Equation 15: bounds on ‖X₂p₂‖/‖X₁p₁‖ from the extreme eigenvalues",
     PRINTED,
     equation=15,
     note="The bound divides by 0 whenever the clean points are linearly dependent, as they are if N₁ > d.",
@@ -84,13 +123,13 @@ FINDING = Finding(
             "outlier-ratio.margin",
             "the ratio is at most R₂‖p₂‖₁/(γ₁‖p₁‖₁), for every N₁",
             REPAIRED,
-            checker=OnDraws(outliers),
+            checker=tried.OUTLIERS,
         ),
         Finding(
             "outlier-ratio.independent",
             "equation 15 holds if λmin(X₁ᵀX₁) > 0",
             INDEPENDENT,
-            checker=OnDraws(independent),
+            checker=tried.INDEPENDENT,
         ),
     ],
 )

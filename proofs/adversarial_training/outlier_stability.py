@@ -2,9 +2,10 @@
 
 from theorycheck import Claim, Finding
 
+from . import two_sets_numerics as tried
+from .demonstrations import persistence
 from .setting import RADIUS
 from .two_sets import AT_POINT, EXPONENTIAL, LEAST, UNION
-from .two_sets_numerics import OnDraws, outliers
 
 _COPIES = [
     UNION[0],
@@ -126,13 +127,15 @@ FINDING = Finding(
     "outlier-stability",
     "Section 4.1.2: enough clean points outweigh the outliers, ‖X₁p₁‖ ≫ ‖X₂p₂‖",
     PRINTED,
+    uses=["stationarity", "outlier-ratio"],
+    checker=persistence,
     note="For the loss exp(−u). More clean points lengthen w*, and so raise the weight of the outlier.",
     repairs=[
         Finding(
             "outlier-stability.share",
             "at most a share 2(N₂/N₁)^θ of the clean points lose their margin",
             REPAIRED,
-            checker=OnDraws(outliers),
+            checker=tried.OUTLIERS,
         )
     ],
 )

@@ -2,8 +2,8 @@
 
 from theorycheck import Claim, Finding
 
+from . import two_sets_numerics as tried
 from .two_sets import SETS, hard_margin
-from .two_sets_numerics import OnDraws, blocks
 
 _EACH = [*hard_margin("w1", "x", "N1"), *hard_margin("w2", "z", "N2")]
 _BOTH = "(forall i in 1..N1, dot({0}, x[i]) >= 1) and (forall i in 1..N2, dot({0}, z[i]) >= 1)"
@@ -41,7 +41,7 @@ FINDING = Finding(
     "proposition1",
     "Proposition 1: the union's hard-margin classifier is at least as long as each set's",
     STATEMENT,
-    checker=OnDraws(blocks),
+    checker=tried.BLOCKS,
     note="The proposition takes for granted that the union is separable.",
     readings=[Finding("proposition1.exists", "read as saying that the union has such a classifier", EXISTS)],
 )

@@ -25,10 +25,11 @@ OBJECTIVE = [MARGIN, "L(v: vector) = sum(l(m(v, i)), i, 1, N)/N"]
 
 LOSS = ["l: real -> real", "beta, u0, C1, C2: real"]
 SHAPE = ["shape: forall s: real, l(s) > 0 and l'(s) < 0 and l''(s) >= 0"]
+LIPSCHITZ = "lipschitz: forall r, s: real, abs(l'(r) - l'(s)) <= beta*abs(r - s)"
 ASSUMPTION_1 = [
     *SHAPE,
     "vanishing: limit(l(s), s, oo) == 0 and limit(l'(s), s, oo) == 0",
-    "lipschitz: forall r, s: real, abs(l'(r) - l'(s)) <= beta*abs(r - s)",
+    LIPSCHITZ,
 ]
 # The paper bounds l' as it bounds l, which only -l' can obey.
 ASSUMPTION_2 = [
@@ -44,6 +45,15 @@ ASSUMPTION_3 = [
 # Equation 6, and the split of equation 35.
 ODE = ["ode: forall t >= 0, w'(t) == -grad(L, w(t))"]
 SPLIT = ["rho(t: real) = dot(u, w(t))", "h(t: real) = w(t) - rho(t)*u"]
+
+# Equation 5 with Lemma 1's step, at most 1/L, and Assumption 3 for the iterates. `smoothness` proves the constant.
+SMOOTHNESS = "Lambda = beta*(R + eps)^2 - eps*l'(c1)/c2"
+DESCENT = [
+    "radius: norm(x[i]) <= R",
+    "small: eta > 0 and eta*Lambda <= 1",
+    "region: forall k: integer, k >= 0 => norm(W[k]) >= c2 and (forall i in 1..N, m(W[k], i) >= c1)",
+    "step: forall k: integer, k >= 0 => W[k + 1] == W[k] - eta*grad(L, W[k])",
+]
 
 # Equation 9: the distance between the directions, and the exponent ε* claimed for it.
 GAP = [
@@ -62,13 +72,41 @@ GEOMETRY = [
 GIVEN_DIRECTION = ["u: vector", "gamma, g: real"]
 
 
-def about_flow(show: str, *, let: Sequence[str] = (), define: Sequence[str] = (), **rest: Any) -> Claim:
-    """A claim under the premises of Theorem 1, and no others."""
+def about_flow(
+    show: str, *, let: Sequence[str] = (), define: Sequence[str] = (), assume: Sequence[str] = (), **rest: Any
+) -> Claim:
+    """A claim under the premises of Theorem 1. `assume` narrows it to a kind of data."""
     return Claim(
         show,
         let=[*DATA, *LOSS, "w_hat: vector", "w: real -> vector", "c1, c2: real", *let],
         define=[*OBJECTIVE, *DIRECTION, *SPLIT, *define],
-        assume=[*RADIUS, *SEPARABLE, *SVM, *ASSUMPTION_1, *ASSUMPTION_2, *ASSUMPTION_3, *ODE],
+        assume=[*RADIUS, *SEPARABLE, *SVM, *ASSUMPTION_1, *ASSUMPTION_2, *ASSUMPTION_3, *ODE, *assume],
+        **rest,
+    )
+
+
+def about_descent(show: str, *, flow: bool = False, define: Sequence[str] = (), **rest: Any) -> Claim:
+    """A claim about the iterates W[k], under the same premises. With `flow`, the flow starts where they do."""
+    return Claim(
+        show,
+        let=[
+            *DATA,
+            *LOSS,
+            "w_hat: vector",
+            *["w: real -> vector"] * flow,
+            "W: integer -> vector",
+            "c1, c2, R, eta: real",
+        ],
+        define=[*OBJECTIVE, *DIRECTION, *SPLIT * flow, SMOOTHNESS, *define],
+        assume=[
+            *RADIUS,
+            *SEPARABLE,
+            *SVM,
+            *ASSUMPTION_1,
+            *ASSUMPTION_2,
+            *([*ASSUMPTION_3, *ODE, "same: W[0] == w(0)"] if flow else ["c2 > 0"]),
+            *DESCENT,
+        ],
         **rest,
     )
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from theorycheck import Claim, Finding
 
+from . import two_sets_numerics as tried
 from .setting import RADIUS, unlabelled
 from .two_sets import AT_POINT, EXPONENTIAL, LEAST, ON_A_LINE, UNION
-from .two_sets_numerics import OnDraws, crowded, overlapping
 
 _WITHIN = [
     "within1: forall i in 1..N1, forall j in 1..N1, norm(x[i] - x[j]) <= 2*eps",
@@ -36,7 +36,7 @@ def _about(show: str, diameter: Sequence[str], **rest: Any) -> Claim:
         show,
         let=[*AT_POINT, "k: integer"],
         define=[EXPONENTIAL, *UNION],
-        assume=[*RADIUS, "1 <= k <= N1", *diameter, _INSEPARABLE, LEAST],
+        assume=[*RADIUS, "1 <= k <= N1", *diameter, f"mixed: {_INSEPARABLE}", LEAST],
         **rest,
     )
 
@@ -179,7 +179,58 @@ OVERLAP = Claim(
     """,
 )
 
-_CHECK = OnDraws(overlapping)
+FOLDED_CONFIDENCE = _about(
+    "abs(dot(w, x[k])) <= eps*norm(w) + log(N1 + N2)",
+    _FOLDED,
+    proof="""
+    have cheap: sum(l(m(w, x[i])), i, 1, N1) + sum(l(m(w, z[i])), i, 1, N2) <= N1 + N2 by least(zero_vector)
+    have signs: sum(l(m(w, x[i])), i, 1, N1) >= 0 and sum(l(m(w, z[i])), i, 1, N2) >= 0
+    have first: forall j in 1..N1, m(w, x[j]) >= -log(N1 + N2)  # no one point can cost more than all do at w = 0
+        have l(m(w, x[j])) <= sum(l(m(w, x[i])), i, 1, N1)
+        have l(m(w, x[j])) <= N1 + N2 by above, cheap, signs
+        done by above, log_increasing(l(m(w, x[j])), N1 + N2)
+    have second: forall j in 1..N2, m(w, z[j]) >= -log(N1 + N2)
+        have l(m(w, z[j])) <= sum(l(m(w, z[i])), i, 1, N2)
+        have l(m(w, z[j])) <= N1 + N2 by above, cheap, signs
+        done by above, log_increasing(l(m(w, z[j])), N1 + N2)
+    have dot(w, x[k]) <= eps*norm(w) + log(N1 + N2)  # x[k] is within 2ε of a point that w gets wrong
+        case exists i in 1..N1, dot(w, x[i]) <= 0
+            obtain j: integer with wrong: 1 <= j <= N1 and dot(w, x[j]) <= 0
+            done by wrong, first(j), within1(k, j), cauchy_schwarz(w, x[k] - x[j])
+        case exists i in 1..N2, dot(w, z[i]) <= 0
+            obtain j: integer with wrong: 1 <= j <= N2 and dot(w, z[j]) <= 0
+            done by wrong, second(j), between(k, j), cauchy_schwarz(w, x[k] - z[j])
+        done by above, mixed(w)
+    done by above, first(k)
+    """,
+)
+
+_BOTH = (
+    "forall j in 1..N2, dot(w, x[k]) >= eps*norm(w) and dot(w, z[j]) >= eps*norm(w)"
+    " => N2*l(-abs(dot(w, x[k])) + eps*norm(w)) + N1*l(-abs(dot(w, z[j])) + eps*norm(w)) <= (N1 + N2)*l(0)"
+)
+
+BOTH_CLASSES = _about(
+    _BOTH,
+    _RAW,
+    proof=f"""
+    have {_BOTH}
+        let a = abs(dot(w, x[k])) - eps*norm(w)
+        let b = abs(dot(w, z[j])) - eps*norm(w)
+        have a == 0 and b == 0 by between(k, j), cauchy_schwarz(w, x[k] + z[j])  # the balls leave no room for more
+        have l(-a) == 1 and l(-b) == 1 by above, exp_increasing(a, 0), exp_increasing(b, 0)
+    """,
+)
+
+# It is said to follow from the triangle inequality alone, so it is read of every w.
+TRIANGLE = Claim(
+    "l(dot(w, a)) <= l(-dot(w, b) - eps*norm(w))",
+    let=["w, a, b: vector", "eps: real"],
+    define=[EXPONENTIAL],
+    assume=["norm(a + b) <= 2*eps", "dot(w, a) <= -eps*norm(w)", "dot(w, b) >= 0"],
+)
+
+_CHECK = tried.OVERLAPPING
 
 FINDING = Finding(
     "theorem2",
@@ -193,11 +244,21 @@ FINDING = Finding(
         ),
         Finding("theorem2.second", "the branch for a point classified wrongly", RAW_SECOND),
     ],
-    steps=[Finding("theorem2.54", "a point of the other class has at least this loss", OVERLAP, equation=54)],
+    steps=[
+        Finding("theorem2.54", "a point of the other class has at least this loss", OVERLAP, equation=54),
+        Finding("theorem2.56", "the bound for a sure point in each class", BOTH_CLASSES, equation=56, checker=_CHECK),
+        Finding(
+            "theorem2.57",
+            "the triangle inequality for a point classified wrongly",
+            TRIANGLE,
+            equation=57,
+            note="It gives 2ε‖w‖, not ε‖w‖.",
+        ),
+    ],
     readings=[
         Finding("theorem2.folded-first", "the first branch, with the diameter of the points y·x", FOLDED_FIRST),
         Finding(
-            "theorem2.folded-second", "the second branch, with that diameter", FOLDED_SECOND, checker=OnDraws(crowded)
+            "theorem2.folded-second", "the second branch, with that diameter", FOLDED_SECOND, checker=tried.CROWDED
         ),
     ],
     repairs=[
@@ -206,6 +267,12 @@ FINDING = Finding(
             "|w*·x| ≤ ε‖w*‖ + log(N/M), where the class not predicted has M points",
             CONFIDENCE,
             checker=_CHECK,
-        )
+        ),
+        Finding(
+            "theorem2.folded-confidence",
+            "with the diameter of the points y·x, |w*·x| ≤ ε‖w*‖ + log N",
+            FOLDED_CONFIDENCE,
+            checker=tried.CROWDED,
+        ),
     ],
 )

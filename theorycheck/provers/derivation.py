@@ -325,24 +325,23 @@ def proved(claim: Claim) -> Attempt:
     return prove(claim, claim.statement, thorough=True)
 
 
-def _refutation(line: Line, statement: Statement) -> tuple[dict[str, Term], int | None]:
-    """`refute in dimension 2 with x = value, …`."""
-    found = re.fullmatch(r"(?:in dimension ([0-9]{1,3}))?\s*(?:with (.*))?", line.body)
+def _refutation(line: Line) -> tuple[str, dict[str, Term], int | None]:
+    """`refute in dimension 2 with x = value, …`, or `refute as undefined …`."""
+    found = re.fullmatch(r"(as undefined)?\s*(?:in dimension ([0-9]{1,3}))?\s*(?:with (.*))?", line.body)
     if found is None:
         raise line.error("write `refute in dimension 2 with x = 1, y = [0, 1]`")
     try:
-        values = {k.strip(): read(v, Scope()) for k, _, v in (pair.partition("=") for pair in commas(found[2] or ""))}
+        values = {k.strip(): read(v, Scope()) for k, _, v in (pair.partition("=") for pair in commas(found[3] or ""))}
     except ClaimError as error:
         raise line.error(error.cause) from None
-    return values, int(found[1]) if found[1] else None
+    return "undefined" if found[1] else "refuted", values, int(found[2]) if found[2] else None
 
 
 def follow(claim: Claim, statement: Statement) -> Attempt:
     lines = read_script(claim.proof)
     walk = _Walk({used.id: used for used in claim.uses})
     refuting = bool(lines) and lines[0].move == "refute"
-    values, dimension = _refutation(lines[0], statement) if refuting else ({}, None)
-    verdict = "refuted" if refuting else "proved"
+    verdict, values, dimension = _refutation(lines[0]) if refuting else ("proved", {}, None)
     try:
         formula = asserted(statement, verdict, values, dimension)
     except Rejected as error:  # only the values of a `refute` can be at fault

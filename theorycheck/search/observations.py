@@ -20,12 +20,14 @@ from theorycheck.language.types import INTEGER, REAL, VECTOR
 
 # A limit is doubted only if the last value is this far off, and a bound only if the ratio grows by this much each time.
 NEAR, GROWTH = 1e-3, 1.5
-MAX_TERMS = 500  # an instance with a longer sum is left undecided, for time
+MAX_TERMS = 500  # a longer sum is left undecided, for time, unless a family of that length is written out
 
 _PLAIN: dict[str, Callable[..., Any]] = {
     **{op: getattr(mpmath, op) for op in ("exp", "log", "sqrt", "sin", "cos", "tanh", "sign", "sigmoid")},
     **{"add": operator.add, "sub": operator.sub, "neg": operator.neg, "div": operator.truediv, "pow": operator.pow},
     **{"abs": abs, "min": min, "max": max, "dot": mpmath.fdot, "norm": lambda v: mpmath.sqrt(mpmath.fdot(v, v))},
+    # mpmath.norm rounds a fractional p to an integer when it takes the root.
+    "pnorm": lambda v, p: max(abs(v)) if p == mpmath.inf else mpmath.fsum(abs(v) ** p) ** (1 / p),
     "mul": lambda a, b: b * a if isinstance(b, np.ndarray) else a * b,
 }
 _FOLDS: dict[str, Callable[..., Any]] = {"sum": sum, "prod": math.prod, "maximum": max, "minimum": min}
@@ -36,15 +38,16 @@ def slack(claim: Claim, values: Mapping[str, Any], times: Sequence[Any], *, prem
     """How far the conclusion, or else the premises, are from failing: negative if they do, NaN if that is unclear.
 
     `values` has a number, a list or a function for each declared name. A function that is differentiated is a tuple of
-    it and its derivatives. A real quantifier ranges over `times`, which must increase; limits and rates read the last
-    four. Arithmetic is at mpmath's current precision.
+    it and its derivatives. A quantifier without a range goes over `times`, which must increase; limits and rates read
+    the last four. One over vectors goes over those in `values`, declared or not, and `exists` first tries the value
+    that has its variable's name. Arithmetic is at mpmath's current precision.
     """
     statement = claim.statement
     formula = T.conj(*statement.premises) if premises else statement.conclusion
     given = {v.term: _imported(values[v.name]) for v in statement.variables if v.name in values}
     try:
-        return float(_Observer(times).slack(T.unfold(formula), given))
-    except (ZeroDivisionError, KeyError, TypeError, OverflowError):
+        return float(_Observer(times, values).slack(T.unfold(formula), given))
+    except (ZeroDivisionError, KeyError, TypeError, OverflowError, ValueError):
         return math.nan
 
 
@@ -56,12 +59,6 @@ def _imported(value: Any) -> Any:
     return mpmath.mpf(value.numerator) / value.denominator if hasattr(value, "denominator") else mpmath.mpf(value)
 
 
-def _indices(lo: Any, hi: Any) -> range:
-    if hi - lo > MAX_TERMS:
-        raise OverflowError
-    return range(int(lo), int(hi) + 1)
-
-
 def _least(slacks: Sequence[Any]) -> Any:
     """A clear failure counts even where other cases are unclear."""
     clear = min((s for s in slacks if not mpmath.isnan(s)), default=math.inf)
@@ -69,16 +66,38 @@ def _least(slacks: Sequence[Any]) -> Any:
 
 
 class _Observer:
-    def __init__(self, times: Sequence[Any]) -> None:
-        self.times = [mpmath.mpf(t) for t in times]
+    def __init__(self, times: Sequence[Any], values: Mapping[str, Any]) -> None:
+        self.times, self.values = [mpmath.mpf(t) for t in times], values
         self.known: dict[object, Any] = {}
+        self.lists = [v for v in values.values() if isinstance(v, (list, tuple, np.ndarray)) and not callable(v[0])]
+
+    def _indices(self, lo: Any, hi: Any) -> range:
+        if hi - lo > max([MAX_TERMS, *map(len, self.lists)]):
+            raise OverflowError
+        return range(int(lo), int(hi) + 1)
+
+    def _points(self, x: Term, body: Term, at: dict[Term, Any]) -> Sequence[Any]:
+        """The values of a quantified name that are tried."""
+        if x.type == REAL:
+            return self.times
+        if x.type == VECTOR:
+            d = len(next((value for name, value in at.items() if name.type == VECTOR), ()))
+            rows = [row for v in self.lists for row in (v[:8] if np.ndim(v) == 2 else [v]) if len(row) == d]
+            return [scale * _imported(row) for row in rows for scale in (1, 2, -1)]
+        if x.type != INTEGER:
+            raise TypeError
+        guards = T.conjuncts(body.args[0]) if body.op in ("implies", "and") else []
+        ends = [guard.args[1] for guard in guards if guard.op == "le" and guard.args[0] == x]
+        return self._indices(0, self.value(ends[0], at)) if ends else [t for t in self.times if mpmath.isint(t)]
 
     def value(self, t: Term, at: dict[Term, Any]) -> Any:
         if t.op == "var":
             return at[t]
+        if t == T.OO:
+            return mpmath.inf
         if t.op not in (*_FOLDS, "norm", "apply", "grad"):
             return self._value(t, at)
-        key = (t, *(at[v] for v in t.free if v.type.scalar))
+        key = (t, *(at[v] if v.type.scalar else tuple(at[v]) for v in t.free if v.type.linear))
         if key not in self.known:
             self.known[key] = self._value(t, at)
         return self.known[key]
@@ -92,7 +111,7 @@ class _Observer:
             return _imported(function[0](x)) if isinstance(function, tuple) else function[int(x) - 1]
         if op in _FOLDS:
             i, body = _opened(args[0])
-            indices = _indices(self.value(args[1], at), self.value(args[2], at))
+            indices = self._indices(self.value(args[1], at), self.value(args[2], at))
             return _FOLDS[op](self.value(body, {**at, i: k}) for k in indices)
         if op in ("diff", "grad"):
             return self._derivative(t, at)
@@ -114,7 +133,7 @@ class _Observer:
         if t.op == "diff":
             return self.value(_slope(t, T.ONE), at)
         h, units = T.var("#h", VECTOR), np.eye(len(self.value(t.args[1], at)))
-        return np.array([_Observer(()).value(_slope(t, h), {**at, h: _imported(e)}) for e in units], dtype=object)
+        return np.array([self.value(_slope(t, h), {**at, h: _imported(e)}) for e in units], dtype=object)
 
     def slack(self, t: Term, at: dict[Term, Any]) -> Any:
         op, args = t.op, t.args
@@ -126,11 +145,17 @@ class _Observer:
             return max(self.slack(a, at) for a in args)
         if op == "implies":
             return self.slack(args[1], at) if self._holds(args[0], at) else math.inf
-        if op == "forall" and T.domain(args[0]) in (REAL, INTEGER):
+        if op in ("forall", "exists"):
             x, body = _opened(args[0])
-            largest = max((v for name, v in at.items() if name.type == INTEGER), default=0)
-            points = self.times if x.type == REAL else _indices(0, largest)
-            return _least([self.slack(body, {**at, x: point}) for point in points])
+            named = [_imported(self.values[args[0].hint])] if op == "exists" and args[0].hint in self.values else []
+            slacks = [self.slack(body, {**at, x: point}) for point in named or self._points(x, body, at)]
+            if op == "forall":
+                return _least(slacks)
+            best = max((s for s in slacks if not mpmath.isnan(s)), default=math.nan)
+            return best if named or x.type == INTEGER or best > -1000 * mpmath.eps else math.nan
+        if op == "eventually":
+            x, body = _opened(args[0])
+            return self.slack(body, {**at, x: self.times[-1]})
         if op == "as" and args[1] == T.OO:
             return self._in_the_end(*_opened(args[0]), at)
         if op == "eq" and args[0].op == "limit" and args[0].args[1] == T.OO:

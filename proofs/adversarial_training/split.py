@@ -1,0 +1,32 @@
+"""Equations 25 and 35: w = ρu + h, where ρ grows without bound and h is negligible beside it."""
+
+from .growth import GROWTH
+from .setting import about_flow
+
+SPLITS = about_flow(
+    "(forall t >= 0, w(t) == rho(t)*u + h(t) and dot(h(t), w_hat) == 0)"
+    " and limit(rho(t), t, oo) == oo and (norm(h(t)) == o(rho(t)) as t -> oo)",
+    id="splits",
+    uses=[GROWTH],
+    proof="""
+    use growth
+    have orthogonal: forall t >= 0, dot(h(t), w_hat) == 0
+    have forall c: real, eventually t, rho(t) >= c
+        fix c
+        obtain K: real with below: forall t >= 1, g*rho(t) >= log(t) - K by growth
+        have late: eventually t, log(t) >= g*c + K
+        fix t
+        done by late, below(t)
+    have grows: limit(rho(t), t, oo) == oo by above, divergence_definition(rho)
+    have small: forall c > 0, eventually t, norm(h(t)) <= c*abs(rho(t))
+        fix c
+        obtain K: real with below: forall t >= 1, g*rho(t) >= log(t) - K by growth
+        have close: eventually t, norm(w(t) - log(t)/g*u) < c/(2*g)*log(t) by growth(c/(2*g))
+        have late: eventually t, log(t) >= 2*K
+        fix t
+        have shorter: norm(h(t)) <= norm(w(t) - log(t)/g*u)  # h is the part of it across u
+        have c/(2*g)*log(t) <= c*rho(t) by late, below(t)
+        done by above, shorter, close
+    done by orthogonal, grows, small
+    """,
+)

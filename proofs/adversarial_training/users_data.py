@@ -1,0 +1,42 @@
+"""A user's data in a numeric checker, and which of a claim's assumptions they miss."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from theorycheck import Claim, InputError, Trial, slack
+from theorycheck.dynamics import Instance, read_data
+
+MET = "your data meet the assumptions"
+
+
+def users_instance(trial: Trial, loss: str) -> Instance:
+    if trial.data is None or trial.eps is None:
+        raise InputError("--data needs --eps, the radius of the attack")
+    return Instance(read_data(trial.data), trial.eps, loss)
+
+
+def not_separable(instance: Instance) -> str:
+    """Why the data miss Definition 1, which is decided exactly. Empty if they meet it."""
+    if instance.regime == "below":
+        return ""
+    if instance.regime == "inseparable":
+        cause = "they are not linearly separable"
+    else:
+        cause = f"ε = {instance.eps} is not below their margin γ = {instance.svm.margin:.6g}"
+    return f"your data miss the assumption of ε-strong separability (Definition 1): {cause}"
+
+
+def off_axis(instance: Instance) -> Instance:
+    """Started near ŵ, so that the path keeps away from 0, but not on its ray, where nothing is left to converge."""
+    w = instance.svm.w
+    k = min(range(len(w)), key=lambda k: abs(w[k]))
+    return instance.replace(start=[c + max(map(abs, w)) / 2 * (j == k) for j, c in enumerate(w)])
+
+
+def missed(claim: Claim, values: Mapping[str, Any], times: Sequence[Any], rounding: float) -> list[str]:
+    """A note for each assumption that clearly fails at these values."""
+    alone = (replace(claim, assume=[line], proof="", uses=()) for line in claim.assume)
+    failed = [one.assume[0] for one in alone if slack(one, values, times, premises=True) < -rounding]
+    return [f"your data miss the assumption {re.sub(r'^[a-z_0-9]+: ', '', line)}" for line in failed]
