@@ -125,3 +125,21 @@ def test_refusals_name_the_place_and_the_cause(paper, tmp_path, text, message):
 )
 def test_a_tangled_formula_is_skipped(paper, formula):
     assert [d.reading.skipped for d in paper(f"\\[ {formula} = 1 \\]")] == ["unread"]
+
+
+@pytest.mark.parametrize(
+    "display",
+    [
+        r"\begin{align} x &= a \\ &\quad (b + c) \\ &= y \end{align}",
+        r"\begin{multline} x = a \\ (b + c) = y \end{multline}",
+        r"\begin{gather} x = y \\ -x = -y \end{gather}",
+        r"\begin{align} a &= b & c &= d \\ &= x & &= y \end{align}",
+        r"\[ y^-1 = x^10 \]",
+        r"\[ 1/2 x = 2\frac12 \]",
+        r"\[ |2|x|-1| = 1 \]",
+        r"\[ \Delta x = 1 \]",
+        r"\[ x \le 1,000 \]",
+    ],
+)
+def test_what_could_mean_two_things_is_skipped(paper, display):
+    assert [d.reading.skipped for d in paper(display)] == ["unread"]

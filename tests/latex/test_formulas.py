@@ -49,6 +49,7 @@ def test_strings_between_dollars_become_plain():
     assert claim.define == ("y = x - eta*grad(f, x)",)
     assert claim.assume == ("smooth(f, L)", "short: 0 < eta <= 1/L")
     assert Claim(r"$\ln^2 t = o(t)$", as_=r"$t \to \infty$").as_ == "t -> oo"
+    assert Claim(r"$\ln t = o(t)$", as_="t -> oo").show == "log(t) == o(t)"
     assert Claim(r"$\langle u, v \rangle \le c$").let == ("u, v: vector", "c: real")
 
 

@@ -29,9 +29,9 @@ _WORDS = re.compile(r"\\(?:text\w*|math\w+|operatorname)\s*\{[^{}]*\}|\\[A-Za-z]
 _PLAIN_SIGNS = {"==": "=", "!=": "\\ne ", "->": "\\to "}
 
 
-def read_directive(role: str, text: str, known: Sequence[Line], at: Token, expand: Expand = list) -> list[Line]:
-    """Raises `Unread`. Words that `known` declares are names, and other runs of letters are products."""
-    names = {line.name.plain for line in known if line.name and line.name.latex == line.name.plain}
+def read_directive(role: str, text: str, words: set[str], at: Token, expand: Expand = list) -> list[Line]:
+    """Raises `Unread`. Runs of letters are products, but for the names in `words`, which gains those declared here."""
+    names = set(words)
     if role == "let":
         lines = _declarations(text, names, at, expand)
     elif re.search(r"[\\{$]", text):
@@ -48,6 +48,7 @@ def read_directive(role: str, text: str, known: Sequence[Line], at: Token, expan
                 lines = [plain_line(role, text)]
             except ClaimError as fault:
                 raise (Unread(fault.cause) if _ONLY_PLAIN.search(text) else error) from None
+    words |= {line.name.plain for line in lines if line.name and line.name.latex == line.name.plain}
     return [replace(line, place=at.place) for line in lines]
 
 
@@ -64,7 +65,9 @@ def plain_line(role: str, text: str) -> Line:
     if role == "define" and not head:
         raise ClaimError("a definition is written `y = …`, `f(x) = …` or `x[k+1] = …`", 0, text)
     words = {str(t) for t in parse(body).scan_values(lambda t: getattr(t, "type", "") == "NAME")} - FUNCTIONS
-    node = Node("plain", tuple(Node("name", data=Name(word, latex=word)) for word in sorted(words)), text.strip())
+    node = Node(
+        "plain", tuple(Node("name", data=Name(word, latex=word)) for word in sorted(words, key=body.find)), text.strip()
+    )
     return Line(role, Name(head[1], latex=head[1]) if head else None, node, "indexed" * bool(head and head[2]))
 
 
@@ -156,7 +159,7 @@ def _declarations(text: str, known: set[str], at: Token, expand: Expand) -> list
             name = Name(word, latex=word)
         elif (node := parse_expression(mixed(word, set(), at, expand))).op == "name":
             name = node.data
-        elif node.op == "power" and node.data:
+        elif node.op == "power" and node.data and (kind == "vector" or free(node.args[1])):
             name = node.data.data
         else:
             raise Unread(f"{word} is not one name")

@@ -46,6 +46,7 @@ class _Piece:
     joint: str = ""  # the connective before it
     remarks: list[list[Token]] = field(default_factory=list)
     caveat: str = ""
+    anchored: bool = False  # aligned at a relation
 
     @property
     def complete(self) -> bool:
@@ -67,9 +68,9 @@ def rows_of(tokens: Sequence[Token]) -> list[list[Token]]:
     return rows
 
 
-def statements(tokens: Sequence[Token], aligned: bool = True) -> list[Statement]:
-    """Raises `Unread` if the statements cannot be told apart. Without `aligned`, rows are centred one by one."""
-    cutter = _Cutter(aligned)
+def statements(tokens: Sequence[Token], environment: str = "") -> list[Statement]:
+    """Raises `Unread` if the statements cannot be told apart."""
+    cutter = _Cutter(environment)
     for number, row in enumerate(rows_of(tokens)):
         cutter.row(number, row)
     pieces = [piece for piece in cutter.pieces if piece.tokens]
@@ -120,8 +121,8 @@ def _attach(pieces: list[_Piece]) -> None:
 
 
 class _Cutter:
-    def __init__(self, aligned: bool) -> None:
-        self.pieces, self.aligned = [_Piece([], set())], aligned
+    def __init__(self, environment: str) -> None:
+        self.pieces, self.environment = [_Piece([], set())], environment
         self.depth, self.apart = 0, set[str]()
 
     def start(self, joint: str = "") -> None:
@@ -156,6 +157,9 @@ class _Cutter:
         token, piece = row[0], self.pieces[-1]
         if self.apart and piece.complete and not self.depth:
             if not _binary(token.text):
+                indented = {ROW, "&"} <= self.apart and piece.anchored
+                if "," not in self.apart and (indented or (ROW in self.apart and "multline" in self.environment)):
+                    raise Unread("a row may continue a product or begin a statement: begin it with \\times")
                 if piece.related or self.apart != {"&"}:
                     self.start()
             elif token.text in "+-" and piece.related and self.begins_anew(row):
@@ -168,6 +172,7 @@ class _Cutter:
             raise Unread("a comma follows an operator")
         self.pieces[-1].tokens.append(token._replace(spaced=2) if self.apart else token)
         self.pieces[-1].rows.add(number)
+        self.pieces[-1].anchored |= "&" in self.apart and is_relation(token.text)
         self.depth = max(0, self.depth + (token.text in W.BRACKETS) - (token.text in W.BRACKETS.values()))
         self.apart = set()
 
@@ -178,7 +183,7 @@ class _Cutter:
             return False
         if "," in self.apart or (first[-1].text == "&" and (ROW not in self.apart or "&" not in self.apart)):
             return True
-        if ROW not in self.apart or not self.aligned:
+        if ROW not in self.apart or "gather" in self.environment:
             raise Unread("a sign after a break may continue a side or begin a statement")
         return False
 

@@ -53,6 +53,7 @@ class _Walker:
         self.closed: _Scope | None = None  # the environment that a proof would now follow
         self.labelled: dict[str, _Scope] = {}
         self.skip, self.preamble = "", False
+        self.words: set[str] = set()
         self.adjacent: Display | None = None
 
     def run(self) -> list[Display]:
@@ -184,9 +185,8 @@ class _Walker:
             else:
                 self.skip = reason
             return
-        known = [entry for entry in (display.before if display else self.in_force()) if isinstance(entry, Line)]
         try:
-            lines = read_directive(role, re.split(r"(?<!\\)%", text)[0], known, token, self.expander.aside)
+            lines = read_directive(role, re.split(r"(?<!\\)%", text)[0], self.words, token, self.expander.aside)
         except (Unread, RecursionError) as error:
             raise InputError(f"{token.place}: this `{role}` cannot be read: {error}") from None
         if display:

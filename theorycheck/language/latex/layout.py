@@ -168,10 +168,10 @@ class _Tidier:
 
     def command(self, token: Token) -> Iterator[Token]:
         degree = self.options() if token.text in ("\\sqrt", "\\operatorname") else []
-        if token.text in "^_" and self.peek().isdigit() and len(self.rest) > 1:
+        if token.text in "^_" and (self.peek().isdigit() or self.peek() == "-") and len(self.rest) > 1:
             after = self.rest[-2]
             if after.text.isdigit() and not after.spaced:
-                raise Unread(f"only the first digit after {token.text} belongs to it: add braces")
+                raise Unread(f"only the first character after {token.text} belongs to it: add braces")
         operands = [self.operand() for _ in range(_ARITY[token.text])]
         if token.text == "\\mathrm" and re.match(r"(for|if|and|where|when)\b", _prose(operands[0].items)):
             yield token.becomes(TEXT, operands[0].items)

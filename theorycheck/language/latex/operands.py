@@ -20,7 +20,6 @@ _ENDS = {"", ",", "\\vee", "\\wedge", "+", "-", "*", "/", "\\cdot", *W.RELATIONS
 _WHY = {
     "\\dots": "dots are not read: write a sum or a product",
     "\\Pr": "expectations and probabilities are not supported",
-    "\\mid": "conditions after a bar are not supported",
     "\\pm": "\\pm stands for two statements",
     "\\partial": "\\partial is read only in \\frac{\\partial}{\\partial x}",
     "\ufffd": "it has a character that is not UTF-8",
@@ -272,7 +271,7 @@ class Operands:
         if self.peek() in ("(", "[", "\\{"):
             node = Node("function", arguments := self.bracket().args, name)
             simple = arguments[0].op in ("name", "number")
-            if name == "log" and (self.peek() == "(" or (self.peek() == "^" and not simple)):
+            if name == "log" and self.peek() in ("(", "^") and not simple:
                 raise Unread("it is unclear where the argument of this logarithm ends: add brackets")
         else:
             node = Node("function", (self.unbracketed(word),), name)

@@ -76,7 +76,7 @@ def _entries(
             if display.after not in last_sides:
                 raise Unread("it begins with a relation, and no display stands right before it")
             tidy = [t._replace(line=first[0].line) for t in last_sides[display.after]] + tidy
-        found = statements(tidy, aligned="gather" not in display.opener.text)
+        found = statements(tidy, display.opener.text)
     except (Unread, RecursionError) as error:
         skipped = Reading(place, skipped=ASKED if display.skipped else UNREAD, reason=display.skipped or _cause(error))
         return [Entry(id, place, [skipped]) for id in _labels(tokens) or [place]]

@@ -78,9 +78,9 @@ def _checked(source: str) -> str:
 
 
 def _lines(role: str, source: str, known: list[Line]) -> list[Line]:
-    return (
-        read_directive(role, source, known, Token("")) if "$" in source or role == "let" else [plain_line(role, source)]
-    )
+    if "$" not in source and role not in ("let", "as"):
+        return [plain_line(role, source)]
+    return read_directive(role, source, {line.name.plain for line in known if line.name}, Token(""))
 
 
 def _conclusion(show: str, lines: list[Line]) -> tuple[Node, list[Line]]:

@@ -16,6 +16,7 @@ from theorycheck.language.latex.tree import Node, walk
 from theorycheck.language.latex.writer import Writer
 
 _NAMING = ("variable", "item", "coordinate", "call", "about", "name")
+_DIMENSION = frozenset(["d", "dim"])
 _COUNTING = frozenset("ijkmntKNT")  # assumed to be at least 1, these may still be meant as integers
 _CONSTANTS = frozenset(["pi", "oo", "dim", "identity", "zero_vector", "true", "false", "real", "integer", "vector"])
 
@@ -44,8 +45,9 @@ def translate(show: Node, lines: Sequence[Line], everything: bool = False) -> Tr
 
 def _written(lines: Sequence[Line]) -> list[frozenset[str]]:
     """The names of each line, and the stems that may be those of families."""
-    stems = {line.name.plain for line in lines if line.name}.union(*(line.spellings[2] for line in lines))
-    return [line.spellings[0] | (line.spellings[1] & stems) for line in lines]
+    spellings = [line.spellings for line in lines]
+    stems = {line.name.plain for line in lines if line.name}.union(*[indexed for _, _, indexed in spellings])
+    return [names if own.isdisjoint(stems) else names | (own & stems) for names, own, _ in spellings]
 
 
 def _resolved(line: Line) -> set[str]:
@@ -71,23 +73,19 @@ def _bearing(lines: list[Line], mentioned: Sequence[Set[str]]) -> list[Line]:
     """The last line, and the assumptions that are linked to it through names, with what declares or defines these."""
     needed, kept = set(mentioned[-1]), {len(lines) - 1}
     rates = lines[-1].node and any(_asymptotic(part) for part in walk(lines[-1].node))
+    general = {k for k, line in enumerate(lines) if mentioned[k] <= _DIMENSION and line.role == "assume"}
+    general |= {k for k, line in enumerate(lines) if line.role == "as"} if rates else set()
+    defining = [(line, own) for line, own in zip(lines, mentioned, strict=True) if line.role == "define"]
     while True:
         reach = set(needed)  # an assumption on a defined name bears on what that is defined by
-        for line, own in zip(lines, mentioned, strict=True):
-            if line.role == "define" and line.name and own & reach:
+        for line, own in defining:
+            if line.name and own & reach:
                 reach |= _owned(line) | {line.name.plain}
-        more = {
-            k
-            for k, (line, own) in enumerate(zip(lines, mentioned, strict=True))
-            if k not in kept
-            and (
-                not own.isdisjoint(needed) and (_owned(line) | {line.name.plain}) & needed
-                if line.name
-                else own & reach or own <= {"d", "dim"} or (line.role == "as" and rates)
-            )
-        }
+        near = (k for k, own in enumerate(mentioned) if not own.isdisjoint(reach) and k not in kept)
+        more = {k for k in near if not (name := lines[k].name) or (_owned(lines[k]) | {name.plain}) & needed}
+        more |= general - kept
         if not more:
-            return [line for k, line in enumerate(lines) if k in kept]
+            return [lines[k] for k in sorted(kept)]
         kept |= more
         if len(kept) > MAX_LINES:
             raise Unread(f"more than the limit of {MAX_LINES} directives bear on it")
