@@ -68,7 +68,7 @@ def test_a_bundled_result_is_a_command(command):
         ("a.toml", "[[claim]]\nshow = x", "a.toml:2:8: this is not TOML"),
         ("a.toml", "", "there are no claims"),
         ("a.py", "x = 1\n1/0", "a.py:2: ZeroDivisionError"),
-        ("a.tex", "$x$", "not supported"),
+        ("a.tex", "$x$", "no displayed formulas"),
     ],
 )
 def test_a_bad_file_gets_one_line(command, name, text, message):
