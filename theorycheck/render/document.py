@@ -159,8 +159,8 @@ class Page:
     home: Link | None = None
 
 
-def listed(items: Sequence[Text], last: str = " and ") -> list[Inline]:
-    joints = [""] + [", "] * (len(items) - 2) + [last]
+def listed(items: Sequence[Text], last: str = " and ", between: str = ", ") -> list[Inline]:
+    joints = [""] + [between] * (len(items) - 2) + [last]
     return [part for joint, item in zip(joints, items, strict=False) for part in (joint, *item) if part != ""]
 
 

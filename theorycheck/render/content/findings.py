@@ -136,7 +136,8 @@ class Findings:
             moves = [step.move for step in derivation.steps]
             yield Fold(f"The checked {words}, in {counted(len(moves), 'line')}", [Proof(moves)])
         if result.evidence:
-            yield from _evidence(result.evidence, shown or result.verdict in FAILED)
+            telling = result is self.result or (shown and result.verdict != "proved")
+            yield from _evidence(result.evidence, telling or result.verdict in FAILED)
 
     def instance(self, result: Result, about: Subject | None) -> list[Text]:
         if result.verdict != "proved" or about is None or not about.statement.premises or result.link is not None:
@@ -154,7 +155,7 @@ class Findings:
             if group == "steps" and members and members[0].link is not None:
                 title = "The chain, link by link"
             if cards and top:
-                yield Section(title, f"{group}--", [*(self.outline() if group == "steps" else ()), *cards])
+                yield Section(title, f"{group}--", [*self.outline(members), *cards])
             elif cards and members[0].link is not None and result.verdict == "proved":
                 yield Fold(f"Its {len(members)} links, each proved", cards)
             elif cards:
@@ -187,7 +188,7 @@ class Findings:
         ]
         return [Paragraph([words]), *listing * bool(cited)]
 
-    def outline(self) -> list[Block]:
-        """The printed proof at a glance."""
-        rows: list[list[Text]] = [[[self.link(step)], [Badge(step.verdict)]] for step in self.result.steps]
-        return [Table(["Step", "Verdict"], rows, (4, 1))] if len(rows) > 3 and not self.paper else []
+    def outline(self, members: Sequence[Result]) -> list[Block]:
+        """A long list at a glance."""
+        rows: list[list[Text]] = [[[Badge(member.verdict)], [self.link(member)]] for member in members]
+        return [Table(["Verdict", "Statement"], rows, (1, 4))] if len(rows) > 3 and not self.paper else []

@@ -129,7 +129,11 @@ def point(values: Mapping[str, Any], dimension: int | None = None) -> Text:
         row = () if isinstance(given, Mapping) else value_row(given)
         sign = boxes.Atom("comma", ":") if str(given).startswith("fn(") else boxes.relation("=")
         shown.append([Math((*left, sign, *row))] if row else [Math(left), " is ", *value(given)])
-    return listed(shown, ", ")
+    for k, (*start, last) in enumerate(shown[:-1]):  # inside the formula, a comma cannot begin a line
+        shown[k] = (
+            [*start, Math((*last.row, boxes.Atom("mark", ",")))] if isinstance(last, Math) else [*start, last, ","]
+        )
+    return listed(shown, " ", " ")
 
 
 def _declared(variables: Sequence[Variable]) -> Iterator[Text]:
