@@ -11,7 +11,7 @@ from theorycheck.errors import InputError
 from theorycheck.runner import casebook
 
 if TYPE_CHECKING:
-    from theorycheck import Claim, Finding
+    from theorycheck import Claim, Finding, Result
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, which `verify` can recheck.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Repeat a run exactly; remembered failures are not used.")]
@@ -19,20 +19,46 @@ Timeout = Annotated[float | None, typer.Option(metavar="SECONDS", help="For each
 Jobs = Annotated[int | None, typer.Option(metavar="N", help="Worker processes.  [default: the cores]")]
 Digits = Annotated[int, typer.Option(metavar="N", help="Digits of the numeric checkers.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Exit with 3 if a statement or step is short of proved.")]
+Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the work on this Dask scheduler.")]
 SEARCH_EFFORT = 5
 
 
 def _report(items: Sequence["Claim | Finding"], as_json: bool, strict: bool, **settings: Any) -> None:
     from theorycheck.render import terminal
-    from theorycheck.runner.result import FORMAT, walk
     from theorycheck.runner.run import Settings, run
 
     with terminal.progress() as progress:
         results, interrupted = run(items, Settings(**settings), progress)
+    _finish(results, interrupted, as_json, strict)
+
+
+def _overview(results: Sequence["Result"], books: Sequence[casebook.Casebook]) -> tuple[dict[str, Any], list[str]]:
+    """What rests on what, and the table of each source's equations: as keys of the JSON, and as lines."""
+    from dataclasses import asdict
+
+    from theorycheck.render import overview
+    from theorycheck.runner.overview import dependencies, equations
+
+    rows = dependencies(results)
+    tables = {b.name: equations([r for r in results if r.id in b.results], b.equations) for b in books if b.equations}
+    keys = {
+        "dependencies": [asdict(row) for row in rows],
+        "equations": {name: [asdict(row) for row in table] for name, table in tables.items()},
+    }
+    return keys, [*overview.standings(rows), *(line for table in tables.values() for line in overview.coverage(table))]
+
+
+def _finish(
+    results: Sequence["Result"], interrupted: bool, as_json: bool, strict: bool, books: Sequence[casebook.Casebook] = ()
+) -> None:
+    from theorycheck.render import terminal
+    from theorycheck.runner.result import FORMAT, walk
+
+    keys, lines = _overview(results, books) if books else ({}, [])
     everything, skipped = results, [member for result in results for member in walk(result) if member.skipped]
     results = [result for result in results if result.skipped in ("", "unread")]  # the others assert nothing
     if as_json:
-        saved = {"format": FORMAT, "results": [result.to_json() for result in results]}
+        saved = {"format": FORMAT, "results": [result.to_json() for result in results], **keys}
         if any(result.location for result in everything):
             saved["skipped"] = [
                 {"id": s.id, "location": s.location, "kind": s.skipped, "reason": s.reason} for s in skipped
@@ -40,6 +66,8 @@ def _report(items: Sequence["Claim | Finding"], as_json: bool, strict: bool, **s
         print(json.dumps(saved))
     else:
         terminal.show(everything)
+        for line in lines:
+            print(terminal.plain(line))
     conflicts = [member for result in results for member in walk(result) if member.conflict]
     for member in conflicts:
         print(terminal.plain(f"INTERNAL ERROR in {member.id}: {member.conflict}. Please report it."), file=sys.stderr)
@@ -84,28 +112,45 @@ def check(
     jobs: Jobs = None,
     digits: Digits = 50,
     strict: Strict = False,
+    cluster: Cluster = None,
 ) -> None:
     """Check the claims in files, or the displayed formulas of a paper."""
     from theorycheck.runner.files import load
 
     items = [item for file in files for item in load(file)]
-    _report(items, as_json, strict, seed=seed, timeout=timeout, jobs=jobs, digits=digits)
+    _report(items, as_json, strict, seed=seed, timeout=timeout, jobs=jobs, digits=digits, cluster=cluster)
 
 
 def search(
     target: Annotated[str, typer.Argument(metavar="ID_OR_FILE")],
+    rounds: Annotated[int, typer.Option(metavar="N", min=1, help="Seeds for each statement that stays open.")] = 3,
     as_json: Json = False,
     seed: Seed = None,
     timeout: Timeout = None,
     jobs: Jobs = None,
     digits: Digits = 50,
     strict: Strict = False,
+    cluster: Cluster = None,
 ) -> None:
-    """Search longer for a counterexample to a bundled result, or to the claims in a file."""
+    """Search longer for a counterexample to a bundled result, or to the claims in a file.
+
+    After an interruption, the same command goes on where it stopped.
+    """
+    from theorycheck.render import terminal
     from theorycheck.runner.files import load
+    from theorycheck.runner.journal import Journal
+    from theorycheck.runner.rounds import search as in_rounds
+    from theorycheck.runner.run import Settings
 
     items = load(target) if target.lower().endswith((".toml", ".py", ".tex")) else [casebook.find(target)]
-    _report(items, as_json, strict, seed=seed, timeout=timeout, jobs=jobs, digits=digits, effort=SEARCH_EFFORT)
+    settings, journal = Settings(seed, timeout, jobs, digits, SEARCH_EFFORT, cluster=cluster), Journal()
+    with terminal.progress(logged=True) as progress:
+        results, interrupted = in_rounds(items, settings, rounds, progress, journal)
+    if journal.resumed:
+        print(f"resumed an earlier search, which had finished {journal.resumed} of the jobs", file=sys.stderr)
+    if interrupted:
+        print("interrupted: the same command resumes this search", file=sys.stderr)
+    _finish(results, interrupted, as_json, strict)
 
 
 def everything(
@@ -115,10 +160,17 @@ def everything(
     jobs: Jobs = None,
     digits: Digits = 50,
     strict: Strict = False,
+    cluster: Cluster = None,
 ) -> None:
-    """Check every bundled result."""
-    items = [book.finding(id) for book in casebook.casebooks() for id in book.results]
-    _report(items, as_json, strict, seed=seed, timeout=timeout, jobs=jobs, digits=digits)
+    """Check every bundled result, and say which rest on a broken step."""
+    from theorycheck.render import terminal
+    from theorycheck.runner.run import Settings, run
+
+    books = casebook.casebooks()
+    items = [book.finding(id) for book in books for id in book.results]
+    with terminal.progress() as progress:
+        results, interrupted = run(items, Settings(seed, timeout, jobs, digits, cluster=cluster), progress)
+    _finish(results, interrupted, as_json, strict, books)
 
 
 def result(
@@ -131,6 +183,7 @@ def result(
     jobs: Jobs = None,
     digits: Digits = 50,
     strict: Strict = False,
+    cluster: Cluster = None,
 ) -> None:
     """Check this bundled result."""
     from theorycheck.language.elaborate import read
@@ -141,7 +194,18 @@ def result(
     if eps is not None and ((size := rational(read(eps, Scope()))) is None or size < 0):
         raise InputError(f"--eps must be a rational number, at least 0, not {eps!r}")
     items = [casebook.find(context.info_name or "")]
-    _report(items, as_json, strict, seed=seed, timeout=timeout, jobs=jobs, digits=digits, data=data, eps=size)
+    _report(
+        items,
+        as_json,
+        strict,
+        seed=seed,
+        timeout=timeout,
+        jobs=jobs,
+        digits=digits,
+        cluster=cluster,
+        data=data,
+        eps=size,
+    )
 
 
 def listing(as_json: Json = False) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -114,8 +115,10 @@ def _members(result: Result) -> Iterator[Text]:
             if member.verdict not in ("proved", "supported") and (member.link is None or member.sides != result.sides):
                 yield from _failure(member, 14)
             yield from (_headline(inner, 6, inner.title) for inner in (*member.parts, *member.repairs))
-            if member.evidence and group == "parts":
-                yield from _evidence(member.evidence, 14, table=True)
+            if member.evidence and group != "steps":
+                yield from _evidence(member.evidence, 14, table=group == "parts")
+            if member.note and member.verdict != "proved":
+                yield _line(14, member.note, "note")
 
 
 def _claim(claim: Mapping[str, Any]) -> Iterator[Text]:
@@ -203,13 +206,20 @@ def show(results: Sequence[Result]) -> None:
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[int, int, str], None]]:
-    """One line on standard error, if that is a terminal. It starts no thread, since workers are forked."""
-    console = Console(stderr=True)
+def progress(logged: bool = False) -> Iterator[Callable[[int, int, str], None]]:
+    """One line on standard error, if that is a terminal. It starts no thread, since workers are forked.
+
+    If it is a file and the work is `logged`, it gets a line now and then.
+    """
+    console, last = Console(stderr=True), time.monotonic()
 
     def write(text: str) -> None:
+        nonlocal last
         if sys.stderr.isatty():
             print(f"\r{text[: console.width - 1]:<{console.width - 1}}\r", end="", file=sys.stderr, flush=True)
+        elif logged and text and time.monotonic() - last > 10:
+            last = time.monotonic()
+            print(text, file=sys.stderr, flush=True)
 
     try:
         yield lambda done, total, names: write(f"{done}/{total} checking {plain(names)}")

@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 from functools import partial
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from theorycheck.errors import InputError
 from theorycheck.language.claim import Claim
@@ -20,6 +20,10 @@ from theorycheck.runner.displays import Display
 from theorycheck.runner.result import Result, statement_text, walk, worst, written
 from theorycheck.runner.workers import Job
 
+if TYPE_CHECKING:
+    from theorycheck.runner.journal import Journal
+
+Progress = Callable[[int, int, str], None]
 CLAIM_TIMEOUT, FINDING_TIMEOUT = 30.0, 300.0
 
 
@@ -32,6 +36,7 @@ class Settings:
     effort: int = 1
     data: str | None = None
     eps: Fraction | None = None
+    cluster: str | None = None
 
     def __post_init__(self) -> None:
         if self.timeout is not None and not self.timeout > 0:
@@ -56,14 +61,39 @@ def check(claim: Claim | Finding | str, *, seed: int | None = None, timeout: flo
 
 
 def run(
-    items: Sequence[Claim | Finding], settings: Settings, progress: Callable[[int, int, str], None] = lambda *_: None
+    items: Sequence[Claim | Finding],
+    settings: Settings,
+    progress: Progress = lambda *_: None,
+    journal: Journal | None = None,
+    seeds: Sequence[int] = (),
 ) -> tuple[list[Result], bool]:
-    """One result for each item, and whether Ctrl-C cut the run short."""
+    """One result for each item, and whether Ctrl-C cut the run short. `seeds` gives each item a seed of its own."""
     jobs: list[Job] = []
-    plans = [_plan(_finding(item), settings, jobs, isinstance(item, Claim)) for item in items]
-    interrupted = False
+    plans = []
+    for k, item in enumerate(items):
+        own: list[Job] = []
+        seeded = replace(settings, seed=seeds[k]) if seeds else settings
+        plans.append(_plan(_finding(item), seeded, own, isinstance(item, Claim)))
+        for job in own:
+            job.group = k
+        jobs += own
+    if settings.data is not None and all(job.claim for job in jobs):
+        raise InputError("this result has no numeric checker, so it cannot read --data")
+    waiting = [job for job in jobs if not (journal and journal.resume(job))]
+
+    def advance(done: int, total: int, names: str) -> None:
+        if journal:
+            journal.keep(waiting)
+        progress(done + len(jobs) - total, len(jobs), names)
+
+    count, interrupted = settings.jobs or workers.cores(), False
     try:
-        workers.run(jobs, settings.jobs or workers.cores(), _prepare, progress)
+        if settings.cluster is not None or (seeds and count > 1):  # independent rounds share no lemma
+            from theorycheck.runner import spread
+
+            spread.run(waiting, count, _prepare, advance, settings.cluster)
+        else:
+            workers.run(waiting, count, _prepare, advance)
     except KeyboardInterrupt:
         interrupted = True
     for job in jobs:
@@ -105,7 +135,7 @@ def _drawable(series: Mapping[str, Sequence[tuple[float, float]]]) -> dict[str, 
 
 
 def _lemmas(claim: Claim) -> frozenset[object]:
-    return frozenset(map(id, claim.uses)).union(*map(_lemmas, claim.uses))
+    return frozenset([id(claim)]).union(*map(_lemmas, claim.uses))
 
 
 def _plan(finding: Finding, settings: Settings, jobs: list[Job], own: bool = False) -> Callable[[], Result]:
@@ -113,14 +143,17 @@ def _plan(finding: Finding, settings: Settings, jobs: list[Job], own: bool = Fal
     own = own or isinstance(finding, Display)
     timeout = settings.timeout or (CLAIM_TIMEOUT if own else FINDING_TIMEOUT)
     claim, judged, tried = finding.claim, None, None
+    key = repr((finding.id, claim and (written(claim), claim.proof), replace(settings, jobs=None, cluster=None)))
     if claim is not None:
         claim.statement  # noqa: B018  (bad input is reported before any work)
         work = partial(_judge, claim, settings, own, finding.checker is not None)
-        jobs.append(judged := Job(finding.id, work, timeout, _lemmas(claim)))
+        shares = _lemmas(claim) if claim.proof else frozenset()
+        jobs.append(judged := Job(finding.id, work, timeout, shares, key=f"claim {key}", claim=written(claim)))
     if finding.checker is not None:
         s = settings
         trial = Trial(claim, seed=s.seed or 0, digits=s.digits, effort=s.effort, data=s.data, eps=s.eps)
-        jobs.append(tried := Job(finding.id, partial(_try, finding.checker, trial), timeout, frozenset(["flows"])))
+        check_numbers = partial(_try, finding.checker, trial)
+        jobs.append(tried := Job(finding.id, check_numbers, timeout, frozenset(["flows"]), key=f"numbers {key}"))
     members = {group: [_plan(member, settings, jobs) for member in getattr(finding, group)] for group in GROUPS}
 
     def result() -> Result:

@@ -24,6 +24,9 @@ class Job:
     work: Callable[[], Iterable[Any]]
     timeout: float
     shares: frozenset[object] = frozenset()  # work that a process keeps, and so need not do again for this job
+    group: int = 0  # the number of the result that it belongs to
+    key: str = ""  # all that its outcome depends on
+    claim: object = None  # as a result has it, for a job that judges one
     report: Any = None
     fault: str = "interrupted"
     seconds: float = 0.0
@@ -139,6 +142,7 @@ def run(
                 if not worker.poll():
                     worker.kill()
                     workers.remove(worker)
+        progress(len(jobs), len(jobs), "")
     finally:
         for worker in workers:
             worker.kill()
