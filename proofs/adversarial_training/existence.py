@@ -29,9 +29,23 @@ from .setting import (
 )
 
 _PATH = (
-    "w(0) == start and (forall t >= 0, differentiable(w, t) and w'(t) == -grad(L, w(t)))"
+    "w(0) == start and (forall t >= 0, w'(t) == -grad(L, w(t)))"
     " and (forall t >= 0, norm(w(t)) >= c1/R) and (forall t >= 0, forall i in 1..N, m(w(t), i) >= c1)"
 )
+
+SHORT = Claim(
+    "norm(p*(y - eps*v/norm(v))) <= R + eps",
+    id="short",
+    let=["y, v: vector", "p, eps, R: real"],
+    assume=["eps >= 0", "norm(v) > 0", "p > 0", "p <= 1", "radius: norm(y) <= R"],
+    proof="""
+    have norm(y - eps*v/norm(v))^2 <= (norm(y) + eps)^2 by cauchy_schwarz(y, v)
+    have norm(y - eps*v/norm(v)) <= norm(y) + eps
+    done by above, radius, h4, norm_scaling(p, y - eps*v/norm(v))
+    """,
+)
+
+MEAN = Claim("norm(y/n) <= c", id="mean", let=["y: vector", "n, c: real"], assume=["n > 0", "norm(y) <= n*c"])
 
 EXISTS = Claim(
     f"exists w: real -> vector, {_PATH}",
@@ -48,7 +62,7 @@ EXISTS = Claim(
         "c1 > 0",
         "low: N*L(start) <= l(c1)",
     ],
-    uses=[CONVEX_LOSS],
+    uses=[CONVEX_LOSS, SHORT, MEAN],
     proof="""
     use convex_loss
     have R > 0 by wide(1), radius(1), unit, cauchy_schwarz(e, x[1])
@@ -70,11 +84,11 @@ EXISTS = Claim(
         have norm(F(v))^2 > 0 by above, cauchy_schwarz(e, F(v))
         have inward: dot(grad(wall, v), F(v)) > 0
         have forall i in 1..N, norm(-l'(m(v, i))*pull(v, i)) <= R + eps
-            have norm(pull(v, i)) <= R + eps by radius(i), triangle(x[i], -eps*v/norm(v)), norm_scaling(-eps/norm(v), v)
-            done by above, gentle(m(v, i)), norm_scaling(-l'(m(v, i)), pull(v, i))
+            use short with y = x[i], p = -l'(m(v, i)) by radius(i), gentle(m(v, i))
         have sum(norm(-l'(m(v, i))*pull(v, i)), i, 1, N) <= N*(R + eps)
-        have norm(F(v)) <= R + eps by above, sum_triangle(fn(i: integer, -l'(m(v, i))*pull(v, i)), 1, N), \\
-            norm_scaling(1/N, sum(-l'(m(v, i))*pull(v, i), i, 1, N))
+        have norm(sum(-l'(m(v, i))*pull(v, i), i, 1, N)) <= N*(R + eps) \
+            by above, sum_triangle(fn(i: integer, -l'(m(v, i))*pull(v, i)), 1, N)
+        use mean with y = sum(-l'(m(v, i))*pull(v, i), i, 1, N), n = N, c = R + eps
         done by above, inward
     have region: forall v: vector, (forall i in 1..1, wall(v) >= 0) => norm(F(v)) <= R + eps \\
             and (forall h: vector, continuous(fn(z: vector, dot(F(z), h)), v)) \\

@@ -72,6 +72,47 @@ WEIGHT = Claim(
     """,
 )
 
+AHEAD = Claim(
+    "0 <= c*sum(P[i]*dot(u, x[i] - eps*v/norm(v)), i, 1, N) <= c*N*C*(R + eps)",
+    id="ahead",
+    let=[*DATA, "P: real[N]", "u, v: vector", "gamma, c, C, R: real"],
+    assume=[
+        *RADIUS,
+        *GEOMETRY[:2],
+        "gamma > eps",
+        "radius: norm(x[i]) <= R",
+        "c > 0 and norm(v) > 0",
+        "weights: 0 <= P[i] <= C",
+    ],
+    proof="""
+    have cosine: -eps <= eps*dot(u, v)/norm(v) <= eps by unit, cauchy_schwarz(u, v)
+    have each: forall i in 1..N, 0 <= P[i]*dot(u, x[i] - eps*v/norm(v)) <= C*(R + eps)
+        have eps <= dot(u, x[i]) <= R by margin(i), radius(i), unit, cauchy_schwarz(u, x[i])
+        have 0 <= dot(u, x[i] - eps*v/norm(v)) <= R + eps by above, cosine
+        done by above, weights(i)
+    have first: 0 <= sum(P[i]*dot(u, x[i] - eps*v/norm(v)), i, 1, N) by each
+    have sum(P[i]*dot(u, x[i] - eps*v/norm(v)), i, 1, N) <= N*C*(R + eps) by each
+    done by above, first
+    """,
+)
+
+SLIGHT = Claim(
+    "abs(eps*dot(h - k, v)/norm(v)) <= C*theta",
+    id="slight",
+    let=["h, k, v: vector", "eps, B, C, theta: real"],
+    assume=[
+        "eps >= 0 and theta > 0 and C >= 1 and norm(v) > 0",
+        "short: norm(h) <= B and norm(k) <= B",
+        "long: 2*eps*B^2 <= theta*norm(v)",
+        "level: dot(h - k, v) == dot(h - k, h)",
+    ],
+    proof="""
+    have norm(h)^2 <= B^2 and norm(h)*norm(k) <= B^2 by short
+    have abs(dot(h - k, v)) <= 2*B^2 by above, level, cauchy_schwarz(h, k)
+    have abs(eps*dot(h - k, v)/norm(v)) <= theta by above, long
+    """,
+)
+
 SCALED = Claim("c*a <= c*b", id="scaled", assume=["c > 0", "a <= b"])
 
 PULLED = Claim(
@@ -95,7 +136,7 @@ PULLED = Claim(
         "tail: forall i in 1..N, abs(-l'(m(v, i))*exp(m(v, i)) - 1) <= theta",
         "far: forall i in 1..N, dot(u, x[i]) == gamma or exp(-rho*(dot(u, x[i]) - gamma)) <= theta",
     ],
-    uses=[WEIGHT, RESTORING, SCALED],
+    uses=[WEIGHT, RESTORING, AHEAD, SLIGHT, SCALED],
     proof="""
     let P(i: integer) = -l'(m(v, i))*exp(M)
     let y(i: integer) = dot(d, x[i])
@@ -118,24 +159,17 @@ PULLED = Claim(
     obtain j: integer with against: 1 <= j <= N and dot(u, x[j]) == gamma and y(j) <= -kappa*norm(d) by surrounded(d)
     have exp(dot(h_star, x[j])) <= exp(B*R) by reach(j), exp_increasing(dot(h_star, x[j]), B*R)
     have heavy: star(j) >= 1/C by above, large, against
-    have norm(d) <= 2*B by short, triangle(h, -h_star)
-    have norm(d)*norm(h) <= 2*B^2 by above, short
-    have abs(dot(d, h)) <= 2*B^2 by above, cauchy_schwarz(d, h)
-    have abs(dot(d, v)) <= 2*B^2 by above, level
-    have abs(eps*dot(d, v)/norm(v)) <= theta by above, long
-    have slight: abs(eps*dot(d, v)/norm(v)) <= C*theta by above, large
+    use slight with h = h, k = h_star by short, long, large, level
     use restoring with P = P, Q = star, y = y, z = eps*dot(d, v)/norm(v), theta = C*theta, c = kappa*norm(d) \\
         by slight, each, heavy, against, balance(d)
     let total = sum(P(i)*(y(i) - eps*dot(d, v)/norm(v)), i, 1, N)
     use scaled with a = total, b = 2*N*C^2*theta - kappa^2*norm(d)^2/C, c = exp(-M)/N
     have -dot(grad(L, v), d) == exp(-M)/N*total
     have toward: -dot(grad(L, v), d) <= exp(-M)*(2*C^2*theta - kappa^2*norm(d)^2/(N*C)) by above, scaled
-    have forall i in 1..N, 0 <= -l'(m(v, i))*dot(u, x[i] - eps*v/norm(v)) <= exp(-M)*C*(R + eps)
-        have cosine: 0 <= eps*rho/norm(v) <= eps by unit, cauchy_schwarz(u, v)
-        have eps <= dot(u, x[i]) <= R by margin(i), gap, radius(i), unit, cauchy_schwarz(u, x[i])
-        have 0 <= dot(u, x[i] - eps*v/norm(v)) <= R + eps by above, cosine
-        have 0 <= P(i)*dot(u, x[i] - eps*v/norm(v)) <= C*(R + eps) by above, each(i)
-    have 0 <= -dot(grad(L, v), u) <= exp(-M)*C*(R + eps)
+    have forall i in 1..N, 0 <= P(i) <= C by each
+    use ahead with P = P, c = exp(-M)/N
+    have -dot(grad(L, v), u) == exp(-M)/N*sum(P(i)*dot(u, x[i] - eps*v/norm(v)), i, 1, N)
+    have 0 <= -dot(grad(L, v), u) <= exp(-M)*C*(R + eps) by above, ahead
     done by above, toward
     """,
 )

@@ -61,7 +61,7 @@ PRINTED = Claim(
         take fn(i: integer, 1)
         done by unit
     have sizes: size1 > 7/5 and size2 == 1 and pull1 == 7 and pull2 == 1 by unit
-    have low2*size2/(high1*size1) <= ratio
+    have low2*size2/(high1*size1) <= ratio and low1*size1 == 0
     done by above, unit2, sizes, least, most, spectrum1, spectrum2
     """,
 )

@@ -29,6 +29,7 @@ from theorycheck.provers.context import Budget
 from theorycheck.provers.linear_programs import nonnegative_solution
 
 Packed = dict[int, Rational]
+_ANSWERS: dict[object, tuple[Theorem | None, float]] = {}
 _WIDTH = 24
 _HALF = 1 << (_WIDTH - 1)
 
@@ -356,7 +357,24 @@ class Search:
 def contradiction(
     formulas: Sequence[Term], seeds: Collection[int], sizes: Sequence[int], budget: Budget
 ) -> Theorem | None:
-    """That some of the relations cannot all hold: first linearly, then with up to each number of products in turn."""
+    """That some of the relations cannot all hold: first linearly, then with up to each number of products in turn.
+
+    A question that was asked before costs the budget what it did then, so that no outcome depends on earlier work.
+    """
+    question = (tuple(formulas), tuple(seeds), tuple(sizes))
+    if question in _ANSWERS:
+        found, cost = _ANSWERS[question]
+        budget.spend(cost)
+        return found
+    if len(_ANSWERS) > 1 << 15:
+        _ANSWERS.clear()
+    before = budget.left
+    found = _search(*question, budget)
+    _ANSWERS[question] = found, round(before - budget.left, 6)
+    return found
+
+
+def _search(formulas: Sequence[Term], seeds: Collection[int], sizes: Sequence[int], budget: Budget) -> Theorem | None:
     search = Search(read(formulas), seeds, budget)
     search.linear()
     found = search.solve()

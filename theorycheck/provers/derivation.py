@@ -27,7 +27,7 @@ from theorycheck.provers.context import PLAIN, QUICK, SIDE, THOROUGH, Budget, Co
 from theorycheck.provers.goals import solve
 from theorycheck.provers.script import Line, commas, read_script
 from theorycheck.provers.tactics import follows, pushed, witness
-from theorycheck.provers.weakening import weakened
+from theorycheck.provers.weakening import stronger, weakened
 
 LINE_BUDGET = 5000
 
@@ -119,6 +119,8 @@ class _Walk:
                     return found
         except (Exhausted, TooLarge):
             pass
+        if self.first is not None and not frame.depth and goal.op == "and":  # each premise of a witness on its own
+            return follows(goal, *(self.show(frame, part, line) for part in T.conjuncts(goal)))
         raise Stuck(line.source if line else "the conclusion")
 
     def cited(self, frame: _Frame, line: Line) -> list[Theorem]:
@@ -209,11 +211,17 @@ class _Walk:
         goal = meaning.value(read_formula(rest[label.end() :] if label else rest, scope))
         for variable in reversed(variables):
             goal = T.exists(variable.term, goal)
-        theorem = self.establish(frame, goal, line)
+        # A lemma also says that the terms have values. A witness must show that too, so there it is kept.
+        plain = self.first is None or line.block or line.references is not None
+        lemma = None if plain else stronger(frame.ctx, goal, frame.latest)
+        theorem = lemma or self.establish(frame, goal, line)
         for variable in variables:
             name = frame.ctx.fresh(variable.name, variable.term.type)  # in a refutation, the declared name itself
-            theorem = frame.ctx.obtain(theorem, name)
+            theorem, goal = frame.ctx.obtain(theorem, name), T.unfold(goal.args[0](name))
             frame.bind(variable.name, name)
+        if lemma:
+            frame.learn(theorem)
+            theorem = self.show(frame, goal, replace(line, references=None))
         frame.learn(theorem, label[1] if label else "")
 
     def _take(self, frame: _Frame, line: Line) -> None:
@@ -261,7 +269,7 @@ class _Walk:
         if line.number != self.first:
             raise line.error("`refute` can only be the first line")
 
-    first = 0
+    first: int | None = None  # the number of a refutation's first line
 
 
 def _enter(frame: _Frame, names: list[str]) -> None:
@@ -337,6 +345,7 @@ def _refutation(line: Line) -> tuple[str, dict[str, Term], int | None]:
     return "undefined" if found[1] else "refuted", values, int(found[2]) if found[2] else None
 
 
+@lru_cache(maxsize=256)
 def follow(claim: Claim, statement: Statement) -> Attempt:
     lines = read_script(claim.proof)
     walk = _Walk({used.id: used for used in claim.uses})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import accumulate
 from typing import Any
 
@@ -11,6 +12,17 @@ from flint import fmpq_mat
 from theorycheck.kernel.polynomial import Rational
 
 Column = Mapping[Any, Rational]
+
+
+@cache
+def _solver() -> Any:
+    """Making one takes longer than a small program does. Passing it a model clears its basis."""
+    import highspy
+
+    solver = highspy.Highs()
+    for option in (("output_flag", False), ("solver", "simplex"), ("simplex_iteration_limit", 20_000)):
+        solver.setOptionValue(*option)
+    return solver
 
 
 def _vertex(columns: Sequence[Column], target: object, costs: Sequence[float]) -> list[float] | None:
@@ -28,9 +40,7 @@ def _vertex(columns: Sequence[Column], target: object, costs: Sequence[float]) -
     program.a_matrix_.value_ = [
         float(c / size) for size, column in zip(sizes, columns, strict=True) for c in column.values()
     ]
-    solver = highspy.Highs()
-    for option in (("output_flag", False), ("solver", "simplex"), ("simplex_iteration_limit", 20_000)):
-        solver.setOptionValue(*option)
+    solver = _solver()
     solver.passModel(program)
     solver.run()
     return (

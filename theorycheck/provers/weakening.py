@@ -9,13 +9,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from theorycheck.kernel import logic
+from theorycheck.kernel.ring import normal
 from theorycheck.kernel.theorem import Theorem
 from theorycheck.language import terms as T
 from theorycheck.language.terms import Term
 from theorycheck.provers.context import SIDE, Context
 from theorycheck.provers.tactics import cite, detach, follows, pushed, witness
 
-_BINDERS = ("forall", "exists", "eventually")
+_BINDERS = ("forall", "exists", "eventually", "near")
 
 
 def _conjuncts(theorem: Theorem) -> list[Theorem]:
@@ -28,6 +29,13 @@ def weakened(ctx: Context, goal: Term, facts: Sequence[Theorem]) -> list[Theorem
     wanted = [part for part in T.conjuncts(goal) if pushed(part).op in _BINDERS and not ctx.known(part)]
     known = [part for fact in facts for part in _conjuncts(fact)] if wanted else []
     return [found for part in wanted if (found := _from(ctx, part, known))]
+
+
+def stronger(ctx: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
+    """The `exists` among the facts of which this one is a weakening."""
+    parts = (part for fact in facts for part in _conjuncts(fact) if part.formula.op == "exists")
+    alike = (part for part in parts if part.formula.args[0].type == goal.args[0].type)
+    return next((part for part in alike if _inside(ctx.inner(), goal, part)), None)
 
 
 def _from(ctx: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
@@ -43,7 +51,7 @@ def _from(ctx: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
     for fact in facts:
         known = pushed(fact.formula)
         alike = known.op == shape.op and (shape.op == "implies" or known.args[0].type == shape.args[0].type)
-        if alike and (found := _inside(ctx.inner(), shape, follows(known, fact))):
+        if alike and (shape.op != "near" or normal(known.args[1]) == normal(shape.args[1])) and (found := _inside(ctx.inner(), shape, follows(known, fact))):
             return follows(goal, found)
     return None
 
@@ -63,7 +71,7 @@ def _inside(ctx: Context, goal: Term, fact: Theorem) -> Theorem | None:
     ctx.fix(x)
     if goal.op == "forall":
         return ctx.close(_given(ctx, function(x), logic.specialize(fact, x)))
-    both = cite("eventually_both", known, known, function)
+    both = cite(f"{goal.op}_both", known, known, function, *goal.args[1:])
     twice = T.conjuncts(both.formula.args[0])[-1].args[0](x).args[0]
     ctx.assume(twice)
     found = ctx.close(_given(ctx, function(x), follows(known(x), logic.assume(twice))))
