@@ -330,7 +330,7 @@ def _instances(ctx: Context, theorem: Theorem, values: list[Term]) -> list[Theor
 def proved(claim: Claim) -> Attempt:
     from theorycheck.provers.attempts import prove
 
-    return prove(claim, claim.statement, thorough=True)
+    return _followed(claim, claim.statement) if claim.proof.strip() else prove(claim, claim.statement, thorough=True)
 
 
 def _refutation(line: Line) -> tuple[str, dict[str, Term], int | None]:
@@ -345,8 +345,12 @@ def _refutation(line: Line) -> tuple[str, dict[str, Term], int | None]:
     return "undefined" if found[1] else "refuted", values, int(found[2]) if found[2] else None
 
 
-@lru_cache(maxsize=256)
 def follow(claim: Claim, statement: Statement) -> Attempt:
+    """The written proof of a claim, for the whole of it or for one link. A claim may be a lemma too, so it is kept."""
+    return proved(claim) if statement is claim.statement else _followed(claim, statement)
+
+
+def _followed(claim: Claim, statement: Statement) -> Attempt:
     lines = read_script(claim.proof)
     walk = _Walk({used.id: used for used in claim.uses})
     refuting = bool(lines) and lines[0].move == "refute"
