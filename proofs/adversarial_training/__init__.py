@@ -2,6 +2,8 @@
 
 from theorycheck import Casebook
 
+from .experiments import EXPERIMENTS
+
 _RESULTS = {
     "objective": "Equation 3 is equation 4: the worst perturbation costs ε‖w‖ of margin",
     "gradient": "Equation 5: the gradient of the objective",
@@ -32,4 +34,5 @@ CASEBOOK = Casebook(
     "The Effect of Adversarial Training: A Theoretical Characterization",
     {id: (title, f"{__name__}.{id.replace('-', '_')}:FINDING") for id, title in _RESULTS.items()},
     equations=59,
+    experiments=EXPERIMENTS,
 )

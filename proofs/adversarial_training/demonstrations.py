@@ -13,7 +13,7 @@ from theorycheck import Evidence, Plot, Trial
 from theorycheck.dynamics import Data, Instance, flow, flows, minimiser
 
 from . import plots
-from .numerics import LOG_TIMES, described, observed
+from .numerics import LOG_TIMES, described, in_words, observed
 from .two_sets_numerics import Points, by_class, by_margin, points
 from .users_data import MET, not_separable, off_axis, users_instance
 
@@ -44,7 +44,7 @@ def radii(trial: Trial) -> Evidence:
         cases=len(ratios),
         slack=min((ratio - 0.9 for ratio, _ in ratios), default=None),
         violations=[
-            f"another radius ends at {r:.2g} of the gap of γ/2: {base.data!r}" for r, base in ratios if r < 0.9
+            f"another radius ends at {r:.2g} of the gap of γ/2, {in_words(base)}" for r, base in ratios if r < 0.9
         ],
         instance=described(runs[0][2]),
         columns=("log t", *(f"ε/γ = {share}" for share in _SHARES)),
@@ -161,12 +161,13 @@ def attacks(trial: Trial) -> Evidence:
         path, u = flow(instance, LOG_TIMES[1:]), _most_robust(instance)
         cases.append((observed(trial.claim, instance, path, names={"u": u, "q": instance.q}), instance))
         apart = np.linalg.norm(path.w[-1] / path.norm[-1] - u)
-        rows.append([repr(instance.data), instance.p, f"{path.gap[-1]:.3g}", f"{apart:.3g}"])
+        shown = "yours" if trial.data else "; ".join(f"({a}, {b})" for a, b in instance.data.points)
+        rows.append([shown, instance.p, f"{path.gap[-1]:.3g}", f"{apart:.3g}"])
     cases = [case for case in cases if not math.isnan(case[0])]
     return Evidence(
         cases=len(cases),
         slack=min((value for value, _ in cases), default=None),
-        violations=[repr(instance) for value, instance in cases if value < 0],
+        violations=[in_words(instance) for value, instance in cases if value < 0],
         instance=described(batch[0]) | {"p": str(batch[0].p)},
         columns=("data", "p", "distance to ŵ's direction", "to the most robust one"),
         rows=rows,

@@ -12,7 +12,7 @@ from theorycheck import Claim, Evidence, Plot, Trial, slack
 from theorycheck.dynamics import Instance, flow, gradient_descent, objective
 
 from . import plots
-from .numerics import ROUNDING, described, drawn, plainness, setting
+from .numerics import ROUNDING, described, drawn, in_words, plainness, setting
 from .users_data import MET, not_separable, off_axis, users_instance
 
 STEPS = (0, 1, 10, 100, 1000)
@@ -69,7 +69,7 @@ class OnDescent:
         return Evidence(
             cases=len(cases),
             slack=min((value for value, _ in cases), default=None),
-            violations=[repr(instance) for value, instance in cases if value < 0][:3],
+            violations=[in_words(instance) for value, instance in cases if value < 0][:3],
             instance=described(plain),
             columns=("k", "L", "‖W‖", "least margin", "distance to the flow/η"),
             rows=rows,

@@ -12,11 +12,11 @@ from .existence import FRAME, Witness
 from .growth import GROWTH
 from .setting import GAP
 
-_DRIFT = "forall t >= 0, diff(b(t), t) > 0 and 2*exp(b(t)) >= a(t) and diff(norm(w(t) - a(t)*e)^2, t) == 2*b(t)*diff(b(t), t)"
 _PLANE = ["a(t: real) = dot(w(t), e)", "b(t: real) = dot(w(t), f)"]
 
 DRIFT = Claim(
-    _DRIFT,
+    "forall t >= 0, diff(b(t), t) > 0 and 2*exp(b(t)) >= a(t)"
+    " and diff(norm(w(t) - a(t)*e)^2, t) == 2*b(t)*diff(b(t), t)",
     id="drift",
     let=["e, f: vector", "w: real -> vector"],
     define=[
@@ -61,7 +61,8 @@ OUTWARD = DRIFTING.about(
         have grad(L, w(t)) == -(e/(1 + exp(a(t))) + (e + f)/(1 + exp(a(t) + b(t))))/2
         done by above, flow(t)
     use drift by frame, flow, field
-    have local: forall t >= 0, diff(norm(h(t))^2, t) == 2*b(t)*diff(b(t), t) and diff(b(t), t) > 0 and norm(h(t)) >= b(t)
+    have local: forall t >= 0, diff(norm(h(t))^2, t) == 2*b(t)*diff(b(t), t) and diff(b(t), t) > 0 \
+            and norm(h(t)) >= b(t)
         have norm(h(t)) >= b(t) by frame, cauchy_schwarz(h(t), f)
         done by above, drift(t), frame
     obtain K: real with below: forall t >= 1, g*rho(t) >= log(t) - K by growth

@@ -103,8 +103,8 @@ PRINTED = Claim(
     assume=_PREMISES,
     uses=[LOGISTIC_LOSS, FITS, BARRED],
     proof=f"""
-    refute in dimension 3 with N1 = 2, N2 = 3, w11 = 20*[1, 0, 0], w12 = [0, 0, 1]/2, a = fn(i: integer, [1, 0, 0]/20), \\
-        b = fn(i: integer, (2*i - 3)*[0, 1, 0] + 2*[0, 0, 1]), \\
+    refute in dimension 3 with N1 = 2, N2 = 3, w11 = 20*[1, 0, 0], w12 = [0, 0, 1]/2, \\
+        a = fn(i: integer, [1, 0, 0]/20), b = fn(i: integer, (2*i - 3)*[0, 1, 0] + 2*[0, 0, 1]), \\
         z = fn(i: integer, (i - 2)*[0, 1, 0] + (i - 1)*(3 - i)*[0, 0, 1])
     let e = [1, 0, 0]
     let f = [0, 1, 0]

@@ -11,6 +11,10 @@ from .descent_numerics import OnDescent
 from .growth import TANGENT
 from .setting import about_descent
 
+SINKS = Claim(
+    "f(b) <= f(a)", id="sinks", let=["f: real -> real", "a, b: real"], assume=["a <= b", "forall t >= a, f'(t) <= 0"]
+)
+
 LENGTH = Claim(
     "norm(v) <= c",
     id="length",
@@ -25,7 +29,7 @@ STATEMENT = about_descent(
     f"forall k: integer, k >= 0 => {_ERROR} <= eta*sqrt(Lambda*L(w(0)))",
     id="lemma2",
     flow=True,
-    uses=[FALLS, PARABOLA, TANGENT],
+    uses=[FALLS, PARABOLA, TANGENT, SINKS],
     proof=f"""
     use falls
     have drift: forall k: integer, k >= 0 => \\
@@ -35,7 +39,7 @@ STATEMENT = about_descent(
             take grad(L, W[k])
         let p(t) = W[k] - (t - k*eta)*G
         let E(t) = norm(w(t) - p(t))^2 - Lambda*(t - k*eta)^3/3*norm(G)^2
-        have forall t >= k*eta, diff(E(t), t) <= 0
+        have forall t >= k*eta, differentiable(E, t) and diff(E(t), t) <= 0
             have t >= 0
             use tangent with v = w(t), z = p(t)
             have ahead: dot(w'(t), w(t) - p(t)) <= L(p(t)) - L(w(t)) by tangent, ode(t)  # convexity, at w(t)
@@ -44,8 +48,7 @@ STATEMENT = about_descent(
             use parabola with v = W[k], z = p(t) by inside
             have L(p(t)) <= L(W[k]) - (t - k*eta)*norm(G)^2 + Lambda/2*(t - k*eta)^2*norm(G)^2 by parabola, slope
             done by above, ahead, behind
-        have forall t >= k*eta, E(t) <= E(k*eta)
-        have E((k + 1)*eta) <= E(k*eta) by above((k + 1)*eta)
+        use sinks with f = E, a = k*eta, b = (k + 1)*eta
         have norm(w((k + 1)*eta) - W[k] + eta*G)^2 <= {_ERROR}^2 + Lambda*eta^3/3*norm(G)^2
         done by above, slope, step(k)
     have paid: forall k: integer, k >= 0 => {_ERROR}^2 + Lambda*eta^2*L(W[k]) <= Lambda*eta^2*L(W[0])

@@ -9,7 +9,7 @@ from typing import Any
 from theorycheck import Claim, Finding
 
 from . import exponential
-from .drifting import PLAIN
+from .drifting import DROPS_H, PLAIN
 from .growth import GROWTH
 from .margins import SVM_GEOMETRY
 from .numerics import OnFlows
@@ -135,6 +135,12 @@ FINDING = Finding(
         ),
         _step(
             "37c",
+            "the last inequality, which drops h·x_i",
+            DROPS_H,
+            note="On the points (1, 0) and (1, 1), h·x_i grows without bound.",
+        ),
+        _step(
+            "37d",
             "the bound from end to end",
             about_flow(f"diff(norm(w(t)), t) <= O({PLAIN}) as t -> oo"),
             checker=_LOGISTIC,

@@ -40,8 +40,11 @@ ASKEW = Claim(
         have value: exp(-m(w(t), 1)) == 1/(1 + 5*t) by above, exp_increasing(m(w(t), 1), log(1 + 5*t))
         have forall z: vector, L(z) >= L(w(t)) - dot(w'(t), z - w(t))
             have worst: m(z, 1) <= dot(z, 2*e + f) by axes, hoelder_max(z, e + f), p_norm(z, 1)
-            have exp(-m(z, 1)) >= (1 + log(1 + 5*t) - m(z, 1))/(1 + 5*t) by exp_tangent(log(1 + 5*t) - m(z, 1))
-            done by above, worst, value, frame
+            have tangent: exp(-m(z, 1)) >= (1 + log(1 + 5*t) - m(z, 1))/(1 + 5*t) \
+                by exp_tangent(log(1 + 5*t) - m(z, 1))
+            have slope: dot(w'(t), z - w(t)) == (dot(z, 2*e + f) - log(1 + 5*t))/(1 + 5*t) by frame
+            have (m(z, 1) - dot(z, 2*e + f))/(1 + 5*t) <= 0 by worst
+            done by above, tangent, slope, value
     have robust: {_ROBUST}
         take 2*e + f
         done by axes, frame

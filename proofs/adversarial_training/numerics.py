@@ -101,6 +101,18 @@ def described(instance: Instance) -> dict[str, Any]:
     return found | {"w_hat": [str(c) for c in instance.svm.w], "w(0)": [str(c) for c in instance.start]}
 
 
+def in_words(instance: Instance) -> str:
+    def row(values: Sequence[Fraction]) -> str:
+        return f"({', '.join(map(str, values[:6]))}{', …' * (len(values) > 6)})"
+
+    shown = zip(instance.data.points[:6], instance.data.weights, strict=False)
+    points = ", ".join(row(point) + f" × {copies}" * (copies != 1) for point, copies in shown) + ", …" * (
+        instance.data.n > 6
+    )
+    attack = f"ε = {instance.eps}" + f", p = {instance.p}" * (instance.p != 2)
+    return f"on {points}, with {attack} and the {instance.loss.name} loss, from {row(instance.start)}"
+
+
 def plainness(instance: Instance) -> tuple[bool, bool, int]:
     """The instance to show is short, but has two points in the plane and some attack."""
     return min(instance.data.d, instance.data.n) < 2, not instance.eps, len(repr(instance))
@@ -162,7 +174,7 @@ class OnFlows:
         tightest: list[Instance] = []
         for _, instance in cases:
             tightest += [instance] * all(instance.data.points != other.data.points for other in tightest)
-        violations = [repr(failure)] if failure else []
+        violations = [in_words(failure)] if failure else []
         drawn_plots = [*(plots.turning(failure) if failure else []), *plots.slacks([value for value, _ in cases])]
         evidence = Evidence(
             cases=len(cases), slack=cases[0][0], violations=violations, instance=described(own), plots=drawn_plots
@@ -219,7 +231,7 @@ class AtPoints:
         shown = {
             "v" if name == "w(0)" else name: value for name, value in described(simplest).items() if name != "w_hat"
         }
-        violations = [repr(failure)] if failure else []
+        violations = [in_words(failure)] if failure else []
         return Evidence(
             cases=len(cases),
             slack=cases[0][0],

@@ -1,7 +1,7 @@
 """The true rate on data in general position: h(t) tends to a point h*, and gap·log t to g‖h*‖.
 
-h* is where the support vectors, with the weights exp(−h*·x_i), pull along u alone. The loss has the tail exp(−s), as
-the logistic has. In the end the weights are those of the support, and they pull h toward h* as fast as ρ grows.
+The loss has the tail exp(−s), as the logistic has. In the end the weights are those of the support,
+and they pull h toward h* as fast as ρ grows.
 """
 
 from typing import Any
@@ -11,168 +11,11 @@ from theorycheck import Claim
 from .bounded import BOUNDED, SURROUNDED
 from .growth import CLOSE, GROWTH
 from .margins import SVM_GEOMETRY
-from .setting import DATA, GAP, GEOMETRY, OBJECTIVE, RADIUS, SHAPE, SPLIT, about_flow
+from .pull import BALANCED, PULLED, STAR
+from .setting import GAP, SPLIT, about_flow
 from .split import SPLITS
 
-_STAR = "star(i: integer) = cases(dot(u, x[i]) == gamma, exp(-dot(h_star, x[i])), 0)"
 EXACT_TAIL = "exact_tail: limit(-l'(s)*exp(s), s, oo) == 1"
-_BALANCED = [
-    "radius: norm(x[i]) <= R",
-    "across: dot(h_star, u) == 0",
-    "balance: forall z: vector, dot(z, u) == 0 => sum(star(i)*dot(z, x[i]), i, 1, N) == 0",
-]
-
-RESTORING = Claim(
-    "sum(P[i]*(y[i] - z), i, 1, N) <= 2*N*C*theta - c^2/C",
-    id="restoring",
-    let=["N, j: integer", "P, Q, y: real[N]", "z, theta, C, c: real"],
-    assume=[
-        "C > 0 and c >= 0 and abs(z) <= theta",
-        "each: forall i in 1..N, abs(P[i] - Q[i]*exp(-y[i])) <= theta and 0 <= P[i] <= C and abs(y[i]) <= C and Q[i] >= 0",
-        "balance: sum(Q[i]*y[i], i, 1, N) == 0",
-        "against: 1 <= j <= N and Q[j] >= 1/C and y[j] <= -c",
-    ],
-    proof="""
-    let back(i: integer) = Q[i]*(1 - exp(-y[i]))*y[i]
-    have signs: forall i in 1..N, back(i) >= 0
-        have (1 - exp(-y[i]))*y[i] >= 0
-        done by above, each(i)
-    have (1 - exp(-y[j]))*y[j] >= c^2 by against, exp_tangent(-y[j])
-    have back(j) >= c^2/C by above, against
-    have total: sum(back(i), i, 1, N) >= c^2/C by above, signs, against, sum_member(back, 1, N, j)
-    have forall i in 1..N, P[i]*(y[i] - z) <= Q[i]*y[i] - back(i) + 2*C*theta
-        have first: (P[i] - Q[i]*exp(-y[i]))*y[i] <= theta*C by each(i)
-        have -P[i]*z <= C*theta by each(i), h1
-        done by above, first
-    have sum(P[i]*(y[i] - z), i, 1, N) <= sum(Q[i]*y[i], i, 1, N) - sum(back(i), i, 1, N) + 2*N*C*theta
-    done by above, total, balance
-    """,
-)
-
-WEIGHT = Claim(
-    "abs(p*exp(M) - cases(a == 0, exp(-y), 0)) <= C*theta and p*exp(M) <= C",
-    id="weight",
-    let=["p, M, a, y, theta, C: real"],
-    assume=[
-        "0 < theta <= 1 and a >= 0 and p > 0",
-        "large: 2*exp(-y) <= C",
-        "tail: abs(p*exp(M + a + y) - 1) <= theta",
-        "far: a == 0 or exp(-a) <= theta",
-    ],
-    proof="""
-    case a == 0
-        have exp(a) == 1 by exp_increasing(a, 0)
-        have abs(p*exp(M + y) - 1) <= theta by above, tail
-        have -theta*exp(-y) <= p*exp(M) - exp(-y) <= theta*exp(-y)
-        done by above, large
-    case a > 0
-        have small: exp(-a) <= theta by far
-        have p*exp(M) <= 2*exp(-y)*exp(-a) by tail
-        have p*exp(M) <= C*theta by above, small, large
-    """,
-)
-
-AHEAD = Claim(
-    "0 <= c*sum(P[i]*dot(u, x[i] - eps*v/norm(v)), i, 1, N) <= c*N*C*(R + eps)",
-    id="ahead",
-    let=[*DATA, "P: real[N]", "u, v: vector", "gamma, c, C, R: real"],
-    assume=[
-        *RADIUS,
-        *GEOMETRY[:2],
-        "gamma > eps",
-        "radius: norm(x[i]) <= R",
-        "c > 0 and norm(v) > 0",
-        "weights: 0 <= P[i] <= C",
-    ],
-    proof="""
-    have cosine: -eps <= eps*dot(u, v)/norm(v) <= eps by unit, cauchy_schwarz(u, v)
-    have each: forall i in 1..N, 0 <= P[i]*dot(u, x[i] - eps*v/norm(v)) <= C*(R + eps)
-        have eps <= dot(u, x[i]) <= R by margin(i), radius(i), unit, cauchy_schwarz(u, x[i])
-        have 0 <= dot(u, x[i] - eps*v/norm(v)) <= R + eps by above, cosine
-        done by above, weights(i)
-    have first: 0 <= sum(P[i]*dot(u, x[i] - eps*v/norm(v)), i, 1, N) by each
-    have sum(P[i]*dot(u, x[i] - eps*v/norm(v)), i, 1, N) <= N*C*(R + eps) by each
-    done by above, first
-    """,
-)
-
-SLIGHT = Claim(
-    "abs(eps*dot(h - k, v)/norm(v)) <= C*theta",
-    id="slight",
-    let=["h, k, v: vector", "eps, B, C, theta: real"],
-    assume=[
-        "eps >= 0 and theta > 0 and C >= 1 and norm(v) > 0",
-        "short: norm(h) <= B and norm(k) <= B",
-        "long: 2*eps*B^2 <= theta*norm(v)",
-        "level: dot(h - k, v) == dot(h - k, h)",
-    ],
-    proof="""
-    have norm(h)^2 <= B^2 and norm(h)*norm(k) <= B^2 by short
-    have abs(dot(h - k, v)) <= 2*B^2 by above, level, cauchy_schwarz(h, k)
-    have abs(eps*dot(h - k, v)/norm(v)) <= theta by above, long
-    """,
-)
-
-SCALED = Claim("c*a <= c*b", id="scaled", assume=["c > 0", "a <= b"])
-
-PULLED = Claim(
-    "-dot(grad(L, v), d) <= exp(-M)*(2*C^2*theta - kappa^2*norm(d)^2/(N*C))"
-    " and 0 <= -dot(grad(L, v), u) <= exp(-M)*C*(R + eps)",
-    id="pulled",
-    let=[*DATA, "l: real -> real", "v, u, h_star: vector", "gamma, kappa, theta, B, C, R: real"],
-    define=[*OBJECTIVE, _STAR, "rho = dot(u, v)", "h = v - rho*u", "d = h - h_star", "M = gamma*rho - eps*norm(v)"],
-    assume=[
-        *RADIUS,
-        *GEOMETRY[:2],
-        "gap: gamma > eps",
-        *SHAPE,
-        *SURROUNDED,
-        *_BALANCED,
-        "0 < theta <= 1",
-        "rho > 0 and norm(v) > 0",
-        "large: C >= 2*exp(B*R) and C >= 2*B*R and C >= 1",
-        "short: norm(h) <= B and norm(h_star) <= B",
-        "long: 2*eps*B^2 <= theta*norm(v)",
-        "tail: forall i in 1..N, abs(-l'(m(v, i))*exp(m(v, i)) - 1) <= theta",
-        "far: forall i in 1..N, dot(u, x[i]) == gamma or exp(-rho*(dot(u, x[i]) - gamma)) <= theta",
-    ],
-    uses=[WEIGHT, RESTORING, AHEAD, SLIGHT, SCALED],
-    proof="""
-    let P(i: integer) = -l'(m(v, i))*exp(M)
-    let y(i: integer) = dot(d, x[i])
-    have B >= 0 and R >= 0 by short, radius(1)
-    have reach: forall i in 1..N, abs(dot(h, x[i])) <= B*R and abs(dot(h_star, x[i])) <= B*R
-        have norm(h)*norm(x[i]) <= B*R and norm(h_star)*norm(x[i]) <= B*R by short, radius(i)
-        done by above, cauchy_schwarz(h, x[i]), cauchy_schwarz(h_star, x[i])
-    have each: forall i in 1..N, abs(P(i) - star(i)*exp(-y(i))) <= C*theta and 0 <= P(i) <= C and abs(y(i)) <= C \\
-            and star(i) >= 0
-        have exp(-dot(h, x[i])) <= exp(B*R) by reach(i), exp_increasing(-dot(h, x[i]), B*R)
-        have room: 2*exp(-dot(h, x[i])) <= C by above, large
-        use weight with p = -l'(m(v, i)), a = rho*(dot(u, x[i]) - gamma), y = dot(h, x[i]) \\
-            by room, tail(i), far(i), margin(i), shape(m(v, i))
-        have small: abs(y(i)) <= C by reach(i), large
-        have cases(rho*(dot(u, x[i]) - gamma) == 0, exp(-dot(h, x[i])), 0) == star(i)*exp(-y(i)) and star(i) >= 0
-            case dot(u, x[i]) == gamma
-            case dot(u, x[i]) != gamma
-        done by above, weight, small, shape(m(v, i))
-    have level: dot(d, u) == 0 by unit, across
-    obtain j: integer with against: 1 <= j <= N and dot(u, x[j]) == gamma and y(j) <= -kappa*norm(d) by surrounded(d)
-    have exp(dot(h_star, x[j])) <= exp(B*R) by reach(j), exp_increasing(dot(h_star, x[j]), B*R)
-    have heavy: star(j) >= 1/C by above, large, against
-    use slight with h = h, k = h_star by short, long, large, level
-    use restoring with P = P, Q = star, y = y, z = eps*dot(d, v)/norm(v), theta = C*theta, c = kappa*norm(d) \\
-        by slight, each, heavy, against, balance(d)
-    let total = sum(P(i)*(y(i) - eps*dot(d, v)/norm(v)), i, 1, N)
-    use scaled with a = total, b = 2*N*C^2*theta - kappa^2*norm(d)^2/C, c = exp(-M)/N
-    have -dot(grad(L, v), d) == exp(-M)/N*total
-    have toward: -dot(grad(L, v), d) <= exp(-M)*(2*C^2*theta - kappa^2*norm(d)^2/(N*C)) by above, scaled
-    have forall i in 1..N, 0 <= P(i) <= C by each
-    use ahead with P = P, c = exp(-M)/N
-    have -dot(grad(L, v), u) == exp(-M)/N*sum(P(i)*dot(u, x[i] - eps*v/norm(v)), i, 1, N)
-    have 0 <= -dot(grad(L, v), u) <= exp(-M)*C*(R + eps) by above, ahead
-    done by above, toward
-    """,
-)
 
 _PACED = (
     "differentiable(E, t) and differentiable(r, t) and E(t) <= A and r'(t) >= 0 and (E(t) > delta => E'(t) <= -c*r'(t))"
@@ -214,6 +57,43 @@ FADES = Claim(
     proof="have exp(r*a) >= 1/theta by late, exp_tangent(r*a)",
 )
 
+_FADED = "(a[i] == gamma or exp(-r(t)*(a[i] - gamma)) <= theta)"
+
+FAR = Claim(
+    f"eventually t, forall i in 1..N, {_FADED}",
+    id="far",
+    let=["N: integer", "a: real[N]", "r: real -> real", "gamma, theta: real"],
+    assume=["theta > 0", "margin: a[i] >= gamma", "grows: forall b: real, eventually t, r(t) >= b"],
+    uses=[FADES],
+    proof=f"""
+    have forall i in 1..N, eventually t, {_FADED}
+        fix i
+        case a[i] == gamma
+        case a[i] != gamma
+            have beyond: a[i] - gamma > 0 by margin(i)
+            have late: eventually t, r(t) >= 1/(theta*(a[i] - gamma)) by grows(1/(theta*(a[i] - gamma)))
+            fix t
+            use fades with r = r(t), a = a[i] - gamma by late, beyond
+    have eventually t, forall i in 1..N, {_FADED} by eventually_each(fn(i: integer, fn(t: real, {_FADED})), 1, N)
+    """,
+)
+
+APART = Claim(
+    "norm(a - b)^2 <= 4*B^2", id="apart", let=["a, b: vector", "B: real"], assume=["norm(a) <= B", "norm(b) <= B"]
+)
+
+BEYOND = Claim(
+    "exists S: real, forall s: real, s >= S => abs(f(s) - 1) < theta",
+    id="beyond",
+    let=["f: real -> real", "theta: real"],
+    assume=["theta > 0", "tends: limit(f(s), s, oo) == 1"],
+    proof="""
+    have forall e > 0, eventually s, abs(f(s) - 1) < e by tends, limit_definition(f, 1)
+    have eventually s, abs(f(s) - 1) < theta by above(theta)
+    done by above, eventually_definition(fn(s: real, abs(f(s) - 1) < theta))
+    """,
+)
+
 SLOWED = Claim(
     "D > delta => a <= -kappa^2*delta/(N*C^2*V)*b",
     id="slowed",
@@ -234,17 +114,16 @@ SLOWED = Claim(
 
 _KIND: dict[str, Any] = {
     "let": ["kappa, R: real", "h_star: vector"],
-    "assume": [*SURROUNDED, *_BALANCED, EXACT_TAIL],
+    "assume": [*SURROUNDED, *BALANCED, EXACT_TAIL],
 }
 _TAIL = "abs(-l'(m(w(t), i))*exp(m(w(t), i)) - 1) <= theta"
-_FAR = "(dot(u, x[i]) == gamma or exp(-rho(t)*(dot(u, x[i]) - gamma)) <= theta)"
 
 SETTLES = about_flow(
     "forall delta > 0, eventually t, norm(h(t) - h_star)^2 <= 2*delta",
     id="settles",
-    define=[_STAR],
+    define=[STAR],
     **_KIND,
-    uses=[SVM_GEOMETRY, GROWTH, SPLITS, BOUNDED, PULLED, FADES, SLOWED, PACED],
+    uses=[SVM_GEOMETRY, GROWTH, SPLITS, BOUNDED, PULLED, FAR, APART, BEYOND, SLOWED, PACED],
     proof=f"""
     use svm_geometry
     use growth
@@ -261,20 +140,9 @@ SETTLES = about_flow(
     fix delta
     obtain theta: real with fine: 0 < theta <= 1 and 4*N*C^3*theta <= kappa^2*delta
         take min(1, kappa^2*delta/(4*N*C^3))
-    have forall e > 0, eventually s, abs(-l'(s)*exp(s) - 1) < e \\
-        by exact_tail, limit_definition(fn(s: real, -l'(s)*exp(s)), 1)
-    have eventually s, abs(-l'(s)*exp(s) - 1) < theta by above(theta)
-    obtain S: real with exact: forall s: real, s >= S => abs(-l'(s)*exp(s) - 1) < theta \\
-        by above, eventually_definition(fn(s: real, abs(-l'(s)*exp(s) - 1) < theta))
-    have forall i in 1..N, eventually t, {_FAR}
-        fix i
-        case dot(u, x[i]) == gamma
-        case dot(u, x[i]) != gamma
-            have beyond: dot(u, x[i]) - gamma > 0 by svm_geometry(i)
-            have late: eventually t, rho(t) >= 1/(theta*(dot(u, x[i]) - gamma)) by grows(1/(theta*(dot(u, x[i]) - gamma)))
-            fix t
-            use fades with r = rho(t), a = dot(u, x[i]) - gamma by late, beyond
-    have far: eventually t, forall i in 1..N, {_FAR} by eventually_each(fn(i: integer, fn(t: real, {_FAR})), 1, N)
+    use beyond with f = fn(s: real, -l'(s)*exp(s)) by exact_tail
+    obtain S: real with exact: forall s: real, s >= S => abs(-l'(s)*exp(s) - 1) < theta
+    use far with r = rho, a = fn(i: integer, dot(u, x[i])) by grows, svm_geometry
     have late: eventually t, log(t) >= S + K
     have long: eventually t, rho(t) >= 2*eps*B^2/theta + 1 by grows(2*eps*B^2/theta + 1)
     let E(t) = norm(h(t) - h_star)^2
@@ -286,14 +154,16 @@ SETTLES = about_flow(
         have near: forall i in 1..N, {_TAIL}
             have m(w(t), i) >= S by late, margins(t, i)
             done by above, exact(m(w(t), i))
-        use pulled with v = w(t) by wide, near, far, within, room, large, fine, svm_geometry
+        have short: norm(h(t)) <= B and norm(h_star) <= B by within, room
+        have forall i in 1..N, dot(u, x[i]) == gamma or exp(-rho(t)*(dot(u, x[i]) - gamma)) <= theta by far
+        have gamma > eps and norm(w(t)) > 0 by long
+        use pulled with v = w(t) by svm_geometry
         have speed: diff(rho(t), t) == -dot(grad(L, w(t)), u) by ode(t)
         have rate: diff(E(t), t) == -2*dot(grad(L, w(t)), h(t) - h_star) by ode(t), across
-        have norm(h(t) - h_star) <= 2*B by within, room, triangle(h(t), -h_star)
-        have bound: E(t) <= 4*B^2
+        use apart with a = h(t), b = h_star
         use slowed with a = diff(E(t), t), b = diff(rho(t), t), q = exp(-gamma*rho(t) + eps*norm(w(t))), \\
             D = E(t), V = R + eps by pulled, speed, rate, fine
-        done by slowed, bound, pulled, speed
+        done by slowed, apart, pulled, speed
     use paced with r = rho, A = 4*B^2 by above, grows
     """,
 )
@@ -372,7 +242,7 @@ CONSTANT = Claim(
 
 OFFSET_RATE = about_flow(
     "limit(gap(t)*log(t), t, oo) == g*norm(h_star)",
-    define=[_STAR, GAP[0]],
+    define=[STAR, GAP[0]],
     **_KIND,
     uses=[GROWTH, SPLITS, SETTLES, CONSTANT],
     proof="""

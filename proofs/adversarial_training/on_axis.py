@@ -12,7 +12,8 @@ from .existence import Witness
 ON_AXIS = Witness(N=1, k=3, eps=1, start="(103/300*e)", margin="2/3")
 
 LINEAR = ON_AXIS.about(
-    "norm(w_hat - w(0)) == 1/100 and g == 2 and forall t >= 0, m(w(t), 1) == 2*norm(w(t)) and exp(m(w(t), 1)) <= 3 + 4*t",
+    "norm(w_hat - w(0)) == 1/100 and g == 2"
+    " and forall t >= 0, m(w(t), 1) == 2*norm(w(t)) and exp(m(w(t), 1)) <= 3 + 4*t",
     id="linear",
     proof="""
     let P(t) = 1/(1 + exp(m(w(t), 1)))

@@ -9,7 +9,8 @@ _EARLY = [k / 2 for k in range(-8, 9)] + [6, 10, 20, 50, 100, 1e3, 1e4]
 
 
 def slacks(values: Sequence[float]) -> list[Plot]:
-    finite = sorted(value for value in values if abs(value) < float("inf"))
+    """A slack is relative, so one beyond ±1 is drawn there."""
+    finite = sorted(max(-1.0, min(1.0, value)) for value in values)
     ranked = {"instance": list(enumerate(finite, 1))}
     curves = {"fails below": [(1.0, 0.0), (len(finite), 0.0)]}
     title = "Slack over the instances"

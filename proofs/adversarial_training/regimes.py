@@ -17,7 +17,7 @@ from theorycheck import Evidence, Finding, Plot, Trial
 from theorycheck.dynamics import Instance, Path, asymptotics, flow
 
 from .bounded import STANDARD_RATE
-from .numerics import LOG_TIMES, described, observed
+from .numerics import LOG_TIMES, described, in_words, observed
 from .offset import EXACT_TAIL, OFFSET_RATE
 from .one_point import FLAT_RATE
 from .setting import GAP, about_flow
@@ -28,7 +28,10 @@ _ON = "dot(u, x[i]) == gamma"
 FLAT = about_flow("gap(t) == O(log(t)^(-gamma/g)) as t -> oo", define=GAP[:1], assume=[f"{_ON} => x[i] == gamma*u"])
 
 # The weights q show which support vectors can share in ŵ. z is the shortest way to shed all the others.
-_SHEDS = f"dot({{0}}, u) == 0 and (forall i in 1..N, {_ON} => cases(q[i] > 0, -abs(dot({{0}}, x[i])), dot({{0}}, x[i]) - 1) >= 0)"
+_SHEDS = (
+    f"dot({{0}}, u) == 0 and (forall i in 1..N, {_ON} =>"
+    " (q[i] > 0 => dot({0}, x[i]) == 0) and (q[i] == 0 => dot({0}, x[i]) >= 1))"
+)
 
 UNATTAINED = about_flow(
     "limit(gap(t)*log(t)/log(log(t)), t, oo) == g*norm(z)",
@@ -101,7 +104,7 @@ class InRegime:
         return Evidence(
             cases=len(cases),
             slack=min((value for value, _ in cases), default=None),
-            violations=[repr(instance) for value, instance in cases if value < 0],
+            violations=[in_words(instance) for value, instance in cases if value < 0],
             instance=described(batch[0]),
             columns=("log t", "gap", "gap·log t"),
             rows=[[f"{s:g}", f"{gap:.6g}", f"{gap * s:.6g}"] for s, gap in gaps],

@@ -49,7 +49,8 @@ STATEMENT = Claim(
     have every: forall y: vector, dot(y, grad(L, v) - grad(L, z)) <= Lambda*norm(v - z)*norm(y)
         have turn: dot(y, v/norm(v) - z/norm(z)) <= norm(y)*norm(v - z)/c2 \
             by unit_vectors, cauchy_schwarz(y, v/norm(v) - z/norm(z))
-        have forall i in 1..N, l'(m(v, i))*dot(y, pull(v, i)) - l'(m(z, i))*dot(y, pull(z, i)) <= Lambda*norm(v - z)*norm(y)
+        have forall i in 1..N, l'(m(v, i))*dot(y, pull(v, i)) - l'(m(z, i))*dot(y, pull(z, i)) \
+                <= Lambda*norm(v - z)*norm(y)
             have abs(m(v, i) - m(z, i)) <= (R + eps)*norm(v - z) \\
                 by radius(i), cauchy_schwarz(v - z, x[i]), triangle(v - z, z), triangle(z - v, v)
             have slopes: abs(l'(m(v, i)) - l'(m(z, i))) <= beta*(R + eps)*norm(v - z) \

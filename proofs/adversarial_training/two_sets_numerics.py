@@ -141,7 +141,7 @@ def _paired(x: Points, z: Points, eps: Fraction) -> Values | str:
 
 
 def _features(x: Points, z: Points, eps: Fraction) -> Values | str:
-    """Example 2's names: x gives the weak feature and z the robust one. The outliers are ±z, and w is one short step."""
+    """Example 2's names: x is the weak feature and z the robust one. The outliers are ±z, and w is an iterate."""
     a, b = x, (z * len(x))[: len(x)]
     joined = [[p + q for p, q in zip(*pair, strict=True)] for pair in zip(a, b, strict=True)]
     outliers = [*z, *([-c for c in point] for point in z)]

@@ -1,71 +1,205 @@
+"""The paper's casebook, run once as a user would run it."""
+
+import json
+import random
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
-from theorycheck_proofs.adversarial_training import (
-    assumptions,
-    convexity,
-    gradient,
-    lemma3,
-    lemma5,
-    objective,
-    slow_flow,
-    smoothness,
-    theorem1,
-)
+from reference import EXAMPLES
+from theorycheck_proofs.adversarial_training import CASEBOOK, regimes
 
-from theorycheck import Trial, provers
-from theorycheck.kernel.argument import recheck
-from theorycheck.runner.judge import judge
+from theorycheck import Trial, provers, verify
+from theorycheck.dynamics import asymptotics
+from theorycheck.runner.casebook import GROUPS
+from theorycheck.runner.overview import dependencies, equations
+from theorycheck.runner.result import walk
+from theorycheck.runner.run import Settings, run
 
 
-def verdict(claim):
-    argument = provers.prove(claim, claim.statement, thorough=False).argument
-    return argument and argument.verdict
+def members(finding):
+    yield finding
+    for group in GROUPS:
+        for member in getattr(finding, group):
+            yield from members(member)
 
 
-# Each true statement, and an edit that makes it false.
-TRUE = {
-    "objective": (objective.BOUND, "- eps*norm(v)", "- eps*norm(v)/2"),
-    "gradient": (gradient.REPAIRED, "1, N)/N", "1, N)"),
-    "logistic": (assumptions.LOGISTIC_LOSS, "-l'(s) <= 1", "-l'(s) <= 1/2"),
-    "convexity": (convexity.STATEMENT, "(1 - theta)*L(z)", "theta*L(z)"),
-    "smoothness": (smoothness.STATEMENT, "K*", "K/2*"),
-    "lemma3": (lemma3.SPLITS, "o(rho(t))", "o(1/rho(t))"),
-    "lemma5": (lemma5.STATEMENT, "dot(w_hat, x[j]) > 1", "dot(w_hat, x[j]) >= 1"),
-    "direction": (theorem1.DIRECTION, "== 0", "== 1"),
-    "root": (theorem1.SQUARE_ROOT, "1/log(t)", "1/t"),
+TOP = [CASEBOOK.finding(id) for id in CASEBOOK.results]
+FINDINGS = {member.id: member for finding in TOP for member in members(finding)}
+
+# Every statement that is not named here is proved.
+NOT_PROVED = {
+    "refuted": """
+        gradient assumptions assumptions.exponential assumptions.literal convexity.17 smoothness.19 smoothness.20-sign
+        smoothness.everywhere lemma1.minimiser lemma2.24b lemma3.27 lemma3.31 lemma3.32 lemma3.33 lemma4.37b lemma4.37c
+        lemma5.sign theorem1 theorem1.rate theorem1.47a theorem1.47b theorem1.49 theorem1.50 theorem1.51 theorem1.52
+        theorem1.53 best-radius best-radius.units proposition1.exists example2 outlier-stability theorem2
+        theorem2.second theorem2.57 theorem2.folded-first low-confidence lp-limit
+    """,
+    "undefined": "stationarity outlier-ratio",
+    "supported": """
+        lemma3.30 lemma3.34 lemma4.37d lemma4.38b lemma4.39b theorem1.flat theorem1.unattained theorem1.power
+    """,
 }
+VERDICTS = dict.fromkeys(FINDINGS, "proved") | {id: v for v, ids in NOT_PROVED.items() for id in ids.split()}
 
 
-@pytest.mark.parametrize("name", TRUE)
-def test_a_statement_is_proved_and_its_false_twin_is_not(name):
-    claim, old, new = TRUE[name]
-    assert verdict(claim) == "proved"
-    assert old in claim.show
-    assert verdict(replace(claim, show=claim.show.replace(old, new))) is None
+@pytest.fixture(scope="module")
+def results():
+    for finding in FINDINGS.values():  # here, so that the tests below find the lemmas proved
+        if finding.claim and finding.claim.proof:
+            provers.prove(finding.claim, finding.claim.statement, thorough=False)
+    return run(TOP, Settings(seed=0, jobs=1))[0]
 
 
-def test_the_rate_of_theorem_1_is_refuted_by_a_flow_that_the_kernel_accepts():
-    rate = slow_flow.RATE
-    saved = provers.prove(rate, rate.statement, thorough=False).argument.to_json()
-    argument = recheck(rate.statement, saved)
-    assert (argument.verdict, argument.dimension) == ("refuted", 2)
-    assert "invariant_region" in argument.trusts
-    assert verdict(replace(rate, show=theorem1.SQUARE_ROOT.show)) is None
+@pytest.fixture(scope="module")
+def by_id(results):
+    return {member.id: member for result in results for member in walk(result) if member.link is None}
 
 
-def test_random_flows_break_the_rate_and_show_its_true_exponent():
-    [_, rate] = theorem1.FINDING.parts
-    evidence = rate.checker(Trial(rate.claim, seed=3))
-    assert evidence.violations
-    *_, measured, claimed = evidence.rows[-1]
+@pytest.mark.parametrize("id", FINDINGS)
+def test_the_verdict(by_id, id):
+    result = by_id[id]
+    assert (result.verdict, result.conflict) == (VERDICTS[id], "")
+    if result.verdict == "proved" and result.claim and result.claim["assume"]:
+        assert result.instance or result.evidence["instance"]
+    if result.verdict == "supported":
+        assert result.evidence["cases"] and "lack" in result.note
+
+
+def test_the_saved_results_verify(results):
+    saved = json.loads(json.dumps({"format": 1, "results": [result.to_json() for result in results]}))
+    assert verify(saved) == []
+
+
+def test_each_failing_result_has_a_proved_repair(results):
+    for result in (result for result in results if result.verdict in ("refuted", "undefined")):
+        assert any(r.verdict == "proved" for part in walk(result, ("parts",)) for r in part.repairs), result.id
+
+
+def test_no_equation_or_footnote_is_left_out(results, by_id):
+    assert [row.number for row in equations(results, CASEBOOK.equations) if row.role == "missing"] == []
+    assert {result.footnote for result in by_id.values()} == {None, *range(1, 8)}
+    without = [result for result in results if result.id != "lemma2"]
+    assert [row.number for row in equations(without, CASEBOOK.equations) if row.role == "missing"] == [21, 22, 23, 24]
+
+
+def test_what_rests_on_a_broken_step(results):
+    rows = {row.id: row for row in dependencies(results)}
+    assert all(used in rows for row in rows.values() for used in row.uses)
+    assert (rows["lemma5"].status, rows["objective"].status, rows["theorem1"].status) == ("survives", "sound", "fails")
+    assert {"lemma3", "lemma1", "gradient"} <= set(rows["lemma4"].inherited)
+
+
+def test_the_rate_is_refuted_by_an_invariant_region_and_random_flows_break_it_too(by_id):
+    rate = by_id["theorem1.rate"]
+    assert "invariant_region" in rate.trusts and rate.evidence["violations"]
+    *_, measured, claimed = rate.evidence["rows"][-1]
     assert float(measured) > float(claimed) + 0.1
 
 
-def test_the_printed_gradient_fails_at_two_points():
-    result = list(judge(gradient.PRINTED, 0, repair=False))[-1]
-    assert (result.verdict, result.witness["N"]) == ("refuted", "2")
+@pytest.mark.parametrize("id", ["best-radius", "example2", "outlier-stability", "low-confidence", "lp-limit"])
+def test_the_core_sees_a_refuted_claim_fail(by_id, id):
+    assert by_id[id].evidence["violations"]
 
 
-def test_the_exponential_loss_has_no_lipschitz_derivative():
-    assert verdict(assumptions.STEEP) == "refuted"
+# An edit that makes the conclusion false. Each proved statement without one is negated instead.
+SLIPS = {
+    "objective.bound": ("- eps*norm(v)", "- eps*norm(v)/2"),
+    "gradient.mean": ("1, N)/N", "1, N)"),
+    "assumptions.logistic": ("-l'(s) <= 1", "-l'(s) <= 1/2"),
+    "convexity": ("(1 - theta)*L(z)", "theta*L(z)"),
+    "smoothness": ("Lambda*", "Lambda/9*"),
+    "smoothness.18": ("- eps/norm(v)^3", "+ eps/norm(v)^3"),
+    "lemma1": ("k, oo) == 0", "k, oo) == 1"),
+    "lemma1.rate": ("1/k", "1/k^2"),
+    "lemma2": ("eta*sqrt", "eta^2*sqrt"),
+    "lemma2.23": ("eta^2/2", "eta^2/4"),
+    "lemma3": ("o(rho(t))", "o(1/rho(t))"),
+    "lemma4": ("gamma - eps", "gamma + eps"),
+    "lemma5": ("dot(w_hat, x[j]) > 1", "dot(w_hat, x[j]) >= 1"),
+    "theorem1.split": ("O(log(t))", "o(log(t))"),
+    "theorem1.direction": ("== 0", "== 1"),
+    "theorem1.root": ("1/log(t)", "1/t"),
+    "theorem1.generic": ("O(1/log(t))", "o(1/log(t))"),
+    "theorem1.offset": ("== g*norm", "== gamma*norm"),
+    "theorem1.one-point": ("-gamma/g", "-1"),
+    "proposition1": (">= max", "> max"),
+    "example1.union": ("<= norm(v)", "< norm(v)"),
+    "example1.12": ("<= abs(dot(w1, x[i]))/norm(w2)", "<= 0"),
+    "stationarity.nonzero": ("pull1 + pull2", "pull1 - pull2"),
+    "outlier-ratio.margin": ("<= R*", "<= -R*"),
+    "outlier-ratio.independent": ("<= ratio and", "< ratio and"),
+    "outlier-stability.share": ("<= 2*", "<= 0*"),
+    "theorem2.first": ("<= sum", "<= -sum"),
+    "theorem2.54": ("<=", "<"),
+    "theorem2.folded-second": ("<= sum", "< sum"),
+    "theorem2.confidence": ("+ log((N1 + N2)/N2)", "- log((N1 + N2)/N2)"),
+    "theorem2.folded-confidence": ("+ log(N1 + N2)", "- log(N1 + N2)"),
+    "lp-limit.robust": ("- u)", "+ u)"),
+    **{f"lp-objective.{p}-bound": ("<=", "<") for p in ("finite", "max", "one")},
+    **{f"lp-objective.{p}-attained": ("<= eps", "< eps") for p in ("finite", "max", "one")},
+}
+PROVED = [id for id, finding in FINDINGS.items() if finding.claim and VERDICTS[id] == "proved"]
+
+
+def falsified(id):
+    claim = FINDINGS[id].claim
+    if id not in SLIPS:
+        return replace(claim, show=f"not ({claim.show})")
+    assert SLIPS[id][0] in claim.show
+    return replace(claim, show=claim.show.replace(*SLIPS[id]))
+
+
+# A false line uses up its whole budget, so all of them are tried only in a long run.
+@pytest.mark.parametrize("id", PROVED if EXAMPLES > 1 else random.Random(0).sample(PROVED, 6))
+def test_a_statement_made_false_is_not_proved(results, id):
+    claim = falsified(id)
+    attempts = [provers.prove(claim, link, thorough=False) for link in claim.statement.links]
+    assert not all(attempt.argument for attempt in attempts)
+
+
+@pytest.mark.parametrize(
+    "id",
+    [
+        "lemma2",
+        "theorem1.offset",
+        "theorem1.one-point",
+        "stationarity.nonzero",
+        "theorem2.confidence",
+        "lp-limit.robust",
+    ],
+)
+def test_a_checker_sees_a_statement_made_false(id):
+    claim = falsified(id)
+    claim = replace(claim, show=claim.show.replace("eta^2*", "eta/1000*"))
+    assert FINDINGS[id].checker(Trial(claim, digits=20)).violations
+
+
+@pytest.mark.parametrize("kind", ["offset", "flat", "unattained", "power"])
+def test_each_family_is_of_its_regime(kind):
+    assert {asymptotics(instance).kind for instance in regimes.family(kind)} == {kind}
+
+
+def on_data(tmp_path, id, rows, eps):
+    (tmp_path / "points.csv").write_text("a,b,y\n" + rows.replace(" ", "\n"))
+    trial = Trial(FINDINGS[id].claim, data=str(tmp_path / "points.csv"), eps=Fraction(eps), digits=20)
+    return FINDINGS[id].checker(trial)
+
+
+@pytest.mark.parametrize(
+    ("id", "rows", "eps", "said"),
+    [
+        ("theorem1.rate", "1,1,1 -1,2,-1", "1/2", "meet the assumptions"),
+        ("theorem1.rate", "1,1,1 -1,2,-1", "1", "not below their margin"),
+        ("lemma2", "1,1,1 1,1,-1", "1/2", "not linearly separable"),
+        ("theorem1.power", "1,1,1 -1,2,-1", "1/2", "theirs is 'offset'"),
+        ("theorem2.first", "3,0,1 3,0,1 3,0,-1 0,0,1", "1", "norm(x[i] - x[j]) <= 2*eps"),
+        ("theorem2.first", "3,0,1 3,0,1 3,0,1 3,0,-1", "1", "meet the assumptions"),
+        ("example1.12", "1,1,1 -1,2,-1", "0", "dot(x[i], z[j]) == 0"),
+    ],
+)
+def test_a_checker_says_which_assumption_a_users_data_miss(tmp_path, id, rows, eps, said):
+    evidence = on_data(tmp_path, id, rows, eps)
+    assert said in evidence.notes[0]
+    assert evidence.cases == ("meet" in said)

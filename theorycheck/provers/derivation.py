@@ -347,7 +347,7 @@ def _refutation(line: Line) -> tuple[str, dict[str, Term], int | None]:
 
 def follow(claim: Claim, statement: Statement) -> Attempt:
     """The written proof of a claim, for the whole of it or for one link. A claim may be a lemma too, so it is kept."""
-    return proved(claim) if statement is claim.statement else _followed(claim, statement)
+    return proved(claim) if statement.conclusion == claim.statement.conclusion else _followed(claim, statement)
 
 
 def _followed(claim: Claim, statement: Statement) -> Attempt:

@@ -38,6 +38,7 @@ class Ground:
         self._ages: dict[Term, int] = {}
         self._seen: set[object] = set()
         self._partial: dict[Term, bool] = {}
+        self._multiplied: dict[Term, int] = {}
 
     def start(self, seeds: Iterable[Theorem], terms: Iterable[Term] = ()) -> Ground:
         for seed in seeds:
@@ -222,7 +223,10 @@ class Ground:
         p, found = relation[0], None
         if not signs.is_free(p, units):
             found = signs.from_relations(goal, units, (), self.ctx.budget) or signs.by_factors(goal, self.evident)
-            if found is None and 1 < len(p) <= 8 and any(len(m) > 1 or (m and m[0][1] != 1) for m in p):
+            curved = 1 < len(p) <= 8 and any(len(m) > 1 or (m and m[0][1] != 1) for m in p)
+            # Products are costly, so among many relations they are tried again only once there are clearly more.
+            if found is None and curved and (len(units) < 16 or len(units) > 1.4 * self._multiplied.get(key, 0)):
+                self._multiplied[key] = len(units)
                 found = signs.from_relations(goal, units, (30,), self.ctx.budget)
         if found is not None:
             self.ctx.budget.failed.discard(attempt)

@@ -51,7 +51,11 @@ def _from(ctx: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
     for fact in facts:
         known = pushed(fact.formula)
         alike = known.op == shape.op and (shape.op == "implies" or known.args[0].type == shape.args[0].type)
-        if alike and (shape.op != "near" or normal(known.args[1]) == normal(shape.args[1])) and (found := _inside(ctx.inner(), shape, follows(known, fact))):
+        if (
+            alike
+            and (shape.op != "near" or normal(known.args[1]) == normal(shape.args[1]))
+            and (found := _inside(ctx.inner(), shape, follows(known, fact)))
+        ):
             return follows(goal, found)
     return None
 
