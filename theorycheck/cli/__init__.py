@@ -8,6 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from theorycheck.cli import checks, documents
+from theorycheck.cli.experiment import experiment
 from theorycheck.cli.flow import flow
 from theorycheck.errors import InputError
 from theorycheck.runner import casebook
@@ -47,6 +48,7 @@ app.command("all")(checks.everything)
 app.command()(documents.report)
 app.command(context_settings={"ignore_unknown_options": True})(documents.explain)
 app.command()(flow)
+app.command()(experiment)
 
 
 def main() -> None:
@@ -54,7 +56,10 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="theorycheck")
+        if sys.argv[1:] == ["list"]:  # Typer loads its converters to read options, which is a third of this command
+            checks.listing()
+        else:
+            app(prog_name="theorycheck")
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)

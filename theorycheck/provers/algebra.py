@@ -115,14 +115,14 @@ def refute(ground: Ground, effort: int, last: bool = True) -> Theorem | None:
     return None
 
 
-def denying(ctx: Context, goal: Term, effort: int) -> tuple[Ground, Term]:
+def denying(ctx: Context, goal: Term, effort: int) -> Ground:
     """What bears on the goal, with its denial assumed."""
     inner, denial = ctx.inner(), T.make("not", goal)
     ground = Ground(inner, effort)
     for equation in derivatives.through_known(ctx, goal):
         ground.substitute(equation, derivative=True)
     squared = [s for s in closed_subterms(goal) if s.op == "norm" and any(a.op == "sum" for a in T.subterms(s))]
-    return ground.start(inner.assume(denial), [t for s in squared for t in terms_of(T.ge(s, 0))]), denial
+    return ground.start(inner.assume(denial), [t for s in squared for t in terms_of(T.ge(s, 0))])
 
 
 def finish(ground: Ground, goal: Term, absurd: Theorem | None) -> Theorem | None:
@@ -132,7 +132,7 @@ def finish(ground: Ground, goal: Term, absurd: Theorem | None) -> Theorem | None
 
 def directly(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     """From the facts about each term of the goal on its own."""
-    ground, _ = denying(ctx, goal, effort)
+    ground = denying(ctx, goal, effort)
     return finish(ground, goal, ground.absurd or _factored(ground) or refute(ground, min(effort, PLAIN), last=False))
 
 
@@ -148,7 +148,7 @@ def _factored(ground: Ground) -> Theorem | None:
 
 def by_comparison(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     """With the facts that compare terms too: tangents, monotonicity, Cauchy–Schwarz."""
-    ground, _ = denying(ctx, goal, effort)
+    ground = denying(ctx, goal, effort)
     tried = 0 if effort > PLAIN else len(ground.units) + len(ground.clauses)
     for level in (0, 1, 2)[effort < THOROUGH : 2 + (effort > PLAIN)]:
         if level:

@@ -227,7 +227,7 @@ def by_interpolation(ctx: Context, goal: Term, effort: int) -> Theorem | None:
         return found
     if goal.op == "eq" and goal.args[0].type.scalar:
         return squares.by_sides(ctx, goal, effort)
-    ground, _ = algebra.denying(ctx, goal, effort)
+    ground = algebra.denying(ctx, goal, effort)
     for _ in _stages(ground):
         ground.saturate()
         found = algebra.refute(ground, SIDE)

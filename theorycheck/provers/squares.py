@@ -201,7 +201,7 @@ def by_squares(ctx: Context, goal: Term, effort: int) -> Theorem | None:
         return None
     if forms.is_geometric(goal) and (t := kink(goal)):
         return by_pieces(ctx, goal, t, effort)
-    ground, _ = algebra.denying(ctx, goal, effort)
+    ground = algebra.denying(ctx, goal, effort)
     found = from_ground(ground, effort)
     if found is None and effort == THOROUGH and (size := len(ground.units)) < 25:
         ground.widen(1)

@@ -124,7 +124,7 @@ def by_multipliers(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     if goal.op == "eq" and goal.args[0].type.scalar:
         both = ctx.prove_all([T.le(*goal.args), T.ge(*goal.args)], effort)
         return follows(goal, antisymmetry(*goal.args), *both) if both else None
-    outer, _ = algebra.denying(ctx, goal, PLAIN)
+    outer = algebra.denying(ctx, goal, PLAIN)
     if any(s.op == "sum" for t in outer.young("abs", "norm", age=0) for s in T.subterms(t)):
         outer.widen(1)
     sums = [t for t in outer.young("sum", age=2) if t.type.scalar]
