@@ -9,7 +9,7 @@ from typing import Any
 
 import mpmath
 
-from theorycheck import Evidence, InputError, Trial, slack
+from theorycheck import Evidence, Trial, slack
 from theorycheck.dynamics import Data, read_data, svm
 
 _COSTS = (Fraction(1), Fraction(1, 10), Fraction(20))
@@ -63,7 +63,7 @@ class AtOptimum:
         sets = _draws(trial.seed, self.cases * trial.effort) if trial.data is None else [read_data(trial.data)]
         solved = [solution(data, _COSTS[k % len(_COSTS)] if self.soft else None) for k, data in enumerate(sets)]
         if trial.data is not None and not any(solved):
-            raise InputError("the data are not linearly separable, so they have no hard-margin SVM")
+            return Evidence(notes=["your data miss the assumption of a hard margin: they are not linearly separable"])
         names = {variable.name for variable in claim.statement.variables}
         points = [{name: value for name, value in point.items() if name in names} for point in solved if point]
         rounding = 10.0 ** -min(trial.digits // 2, 200)

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 from theorycheck_proofs.svm_lecture import CASEBOOK, dual, numerics, soft_dual
 
-from theorycheck import InputError, Trial, provers
+from theorycheck import Trial, provers
 from theorycheck.dynamics import Data
 from theorycheck.provers import derivation
 
@@ -68,7 +68,6 @@ def test_a_problem_solved_by_hand():
 def test_inseparable_data_have_only_a_soft_margin(tmp_path):
     path = tmp_path / "points.csv"
     path.write_text("0,1\n1,-1\n2,1\n")
-    with pytest.raises(InputError, match="not linearly separable"):
-        numerics.AtOptimum()(Trial(dual.WEAK, data=str(path)))
+    assert "not linearly separable" in numerics.AtOptimum()(Trial(dual.WEAK, data=str(path))).notes[0]
     evidence = numerics.AtOptimum(soft=True)(Trial(soft_dual.WEAK, data=str(path)))
     assert (evidence.cases, evidence.violations) == (1, [])
