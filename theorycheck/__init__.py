@@ -7,7 +7,7 @@ from theorycheck.errors import InputError
 
 if TYPE_CHECKING:
     from theorycheck.language.claim import Claim
-    from theorycheck.runner.casebook import Casebook, Evidence, Finding, Plot, Trial
+    from theorycheck.runner.casebook import Casebook, Evidence, Experiment, Finding, Observation, Plot, Trial
     from theorycheck.runner.files import load
     from theorycheck.runner.result import Result
     from theorycheck.runner.run import check
@@ -18,8 +18,10 @@ __all__ = [
     "Casebook",
     "Claim",
     "Evidence",
+    "Experiment",
     "Finding",
     "InputError",
+    "Observation",
     "Plot",
     "Result",
     "Trial",
@@ -30,7 +32,9 @@ __all__ = [
 ]
 
 _HOMES = {
-    **dict.fromkeys(("Casebook", "Evidence", "Finding", "Plot", "Trial"), "runner.casebook"),
+    **dict.fromkeys(
+        ("Casebook", "Evidence", "Experiment", "Finding", "Observation", "Plot", "Trial"), "runner.casebook"
+    ),
     "Claim": "language.claim",
     "Result": "runner.result",
     "check": "runner.run",

@@ -2,6 +2,7 @@
 
 import json
 from fractions import Fraction
+from xml.etree import ElementTree
 
 import mpmath
 import numpy as np
@@ -11,8 +12,9 @@ from sklearn.svm import SVC
 from typer.testing import CliRunner
 
 from theorycheck.cli import app
-from theorycheck.dynamics import Data, read_data
+from theorycheck.dynamics import Data, Instance, read_data
 from theorycheck.errors import InputError
+from theorycheck.render import training
 
 EXPECTED = Data([["3/2", 1], [-1, "9/4"]], [1, -1])
 
@@ -95,6 +97,20 @@ def test_the_radius_is_about_the_printed_w(saved):
 )
 def test_the_regime_in_words(saved, options, words):
     assert words in " ".join(run(saved("1,1\n1,-2\n"), "--folded", *options.split()).split())
+
+
+@pytest.mark.parametrize(("options", "axis"), [("--log-time 1000", "log(1 + t)"), ("--gd 0.1 --steps 50", "step")])
+def test_a_plot_leaves_the_summary_alone(saved, tmp_path, options, axis):
+    arguments = [saved("1,1\n1,-2\n"), "--folded", "--eps", "1/2", *options.split()]
+    assert run(*arguments, "--plot", str(tmp_path / "w.svg")) == run(*arguments)
+    assert {"Norm", "Margin", axis} <= set(ElementTree.parse(tmp_path / "w.svg").getroot().itertext())
+
+
+def test_what_a_plot_draws():
+    norm, margin, gap = training.of_flow(Instance([[3, 4]], 1, "exp", [0, 1]), 1000, 8)
+    assert norm["curves"]["‖w‖"][-1] == pytest.approx((1000, 250), rel=1e-2)
+    assert margin["curves"]["the SVM's margin"][0][1] == 5 and gap["log"] == "xy"
+    assert [panel["title"] for panel in training.of_flow(Instance([[1], [-1]]), 3, 8)] == ["Norm"]
 
 
 def test_iris_has_the_margin_that_scikit_learn_finds(saved):

@@ -1,5 +1,6 @@
 """`theorycheck flow`: the gradient flow, or gradient descent, on a user's data."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -22,6 +23,7 @@ def flow(
     label: Annotated[str | None, typer.Option(help="The name or number of the label's column.")] = None,
     folded: Annotated[bool, typer.Option("--folded", help="There is no label: rows are already y*x.")] = False,
     header: Annotated[bool, typer.Option("--header", help="The first row is a header, though of numbers.")] = False,
+    plot: Annotated[Path | None, typer.Option(help="Draw norm, margin and gap over time: .png, .svg or .pdf.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Run adversarial training on your data: the exact SVM, the regime, and w at a given time."""
@@ -31,18 +33,32 @@ def flow(
         raise InputError("give --time or --log-time, not both")
     if gd is not None and (certify or time is not None or log_time is not None):
         raise InputError("--gd runs for --steps; it takes no --time, --log-time or --certify")
+    if plot is not None and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"--plot needs a file that ends in .png, .svg or .pdf, not {plot}")
     if time is None and log_time is None:
         time = "1e100"
 
     import json
 
-    from theorycheck.dynamics import Instance, read_data
+    from theorycheck.dynamics import Instance, gradient_descent, read_data
     from theorycheck.render import flow as render
+    from theorycheck.render import output, training
 
+    output.refuse([plot] if plot else [], "--plot")
     points = read_data(data, label=label, folded=folded, header=header)
     instance = Instance(points, eps, loss, None if start is None else start.split(","), p)
     if gd is not None and steps is not None:
-        summary = render.descent_summary(instance, gd, steps, digits)
+        counts = training.recorded_steps(steps) if plot else [steps]
+        iterates = gradient_descent(instance, gd, counts, digits=digits)
+        summary = render.descent_summary(instance, gd, steps, iterates[-1], digits)
+        panels = training.of_descent(instance, counts, iterates) if plot else []
     else:
         summary = render.flow_summary(instance, log_time, time, digits, certify)
+        end = float(summary["flow"]["log_time"] or "-inf")
+        panels = training.of_flow(instance, end, render.FLOAT_DIGITS) if plot else []
+    if plot:
+        from theorycheck.render.formats import plots
+
+        title = f"{Path(data).name}: {loss} loss, ε = {eps}, p = {p}"
+        output.write({plot: plots.sheet(panels, plot.suffix[1:].lower(), title)})
     print(json.dumps(summary) if as_json else render.as_text(summary))

@@ -137,7 +137,7 @@ def _descent_step(instance: Instance, eta: float) -> Callable[[Array], Array]:
     data, eps, q, slope = instance.data, float(instance.eps), instance.q, instance.loss.slope
     lifted = np.ascontiguousarray(np.vstack([data.x.T, np.ones(data.n)]))
     weighted = lifted * (eta * np.exp(data.log_shares))
-    point, euclidean = np.empty(data.d + 1), q == 2
+    point, euclidean = np.empty(data.d + 1), q == 2 or not eps
 
     def move(w: Array) -> Array:
         size = math.sqrt(w @ w) if euclidean else norm(w, q)[0]

@@ -15,6 +15,7 @@ import numpy as np
 from theorycheck import dynamics
 from theorycheck.dynamics import Enclosure, Instance, Outcome, Path
 from theorycheck.errors import InputError
+from theorycheck.render.training import measures
 
 Summary = dict[str, Any]
 
@@ -42,21 +43,9 @@ def flow_summary(
     return _problem(instance) | {"flow": result}
 
 
-def descent_summary(instance: Instance, step: str, steps: int, digits: int | None) -> Summary:
-    w = dynamics.gradient_descent(instance, step, steps, digits=digits)
+def descent_summary(instance: Instance, step: str, steps: int, w: Any, digits: int | None) -> Summary:
     point = np.asarray(w, float)
-    size = float(np.linalg.norm(point))
-    values = {
-        "norm": size,
-        "margin": math.nan,
-        "gap": math.nan,
-        "log_loss": dynamics.objective(instance, point).log_value,
-    }
-    if size:
-        values["margin"] = (instance.data.x @ point).min() / size
-        if instance.svm.separable:
-            u = np.array(instance.svm.w, float) * instance.svm.margin
-            values["gap"] = float(np.linalg.norm(point / size - u))
+    values = measures(instance, point) | {"log_loss": dynamics.objective(instance, point).log_value}
     result = {"step": step, "steps": steps, "w": [_decimal(v, 15 if digits is None else digits + 3) for v in w]}
     return _problem(instance) | {"flow": result | {name: _decimal(v, FLOAT_DIGITS) for name, v in values.items()}}
 

@@ -48,6 +48,24 @@ class Plot:
     points: Mapping[str, Sequence[tuple[float, float]]] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Observation:
+    """What a source says an experiment shows, whether it came out, and the numbers that decide it, in words."""
+
+    claim: str
+    came_out: bool
+    numbers: str
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """A rerun of a source's figure. `readings` has the choices that the source leaves open."""
+
+    panels: Sequence[Plot]
+    observations: Sequence[Observation] = ()
+    readings: Sequence[str] = ()
+
+
 @dataclass(frozen=True, kw_only=True)
 class Evidence:
     """What a numeric checker saw. It can make a statement `supported`, never more.
@@ -102,18 +120,27 @@ class Casebook:
     """The results of one source: each id has a title and the place of its `Finding`, as "module:attribute".
 
     `equations` is the number of the source's last equation, so that a report can show that none is left out.
+    `experiments` is like `results`; each place holds a function from a seed to an `Experiment`.
     """
 
     name: str
     title: str
     results: Mapping[str, tuple[str, str]]
     equations: int = 0
+    experiments: Mapping[str, tuple[str, str]] = field(default_factory=dict)
 
     def finding(self, id: str) -> Finding:
         module, _, attribute = self.results[id][1].partition(":")
         found = getattr(import_module(module), attribute)
         if not isinstance(found, Finding):
             raise InputError(f"casebook {self.name}: {self.results[id][1]} is no Finding")
+        return found
+
+    def experiment(self, id: str, seed: int = 0) -> Experiment:
+        module, _, attribute = self.experiments[id][1].partition(":")
+        found = getattr(import_module(module), attribute)(seed)
+        if not isinstance(found, Experiment):
+            raise InputError(f"casebook {self.name}: {self.experiments[id][1]} returns no Experiment")
         return found
 
 

@@ -7,7 +7,8 @@ import math
 import re
 import textwrap
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from theorycheck.render.terminal import plain
@@ -43,43 +44,79 @@ def _tick(value: float, _: object = None) -> str:
     return (power if digits == "1" and power else "·".join(filter(None, (digits, power)))).replace("-", "−")
 
 
-def _draw(plot: Mapping[str, Any], kind: str, salt: str) -> bytes:
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
+def _legend(plot: Mapping[str, Any]) -> tuple[list[str], int]:
+    """The names of the series, and the number of columns that they fit in."""
+    names = [textwrap.fill(plain(name), 50) for name in (*plot.get("curves", {}), *plot.get("points", {}))]
+    return names, 2 if max(map(len, names), default=0) <= 22 else 1
+
+
+def _height(plot: Mapping[str, Any]) -> float:
+    names, columns = _legend(plot)
+    return 2.9 + 0.2 * math.ceil(len(names) / columns)
+
+
+def _panel(figure: Any, plot: Mapping[str, Any]) -> Any:
     from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
     log, curves, clouds = plot.get("log", ""), plot.get("curves", {}), plot.get("points", {})
-    names = [textwrap.fill(plain(name), 50) for name in (*curves, *clouds)]
-    columns = 2 if max(map(len, names), default=0) <= 22 else 1
+    names, columns = _legend(plot)
+    axes = figure.subplots()
+    drawn = []
+    for k, pairs in enumerate(curves.values()):
+        drawn += axes.plot(*_columns(pairs, log), color=SERIES[k % 6], linestyle=_DASHES[k % 6], linewidth=1.6)
+    for k, pairs in enumerate(clouds.values()):
+        look: Any = {"markersize": 3, "alpha": 0.75} if len(pairs) > 30 else {"markersize": 5.5}
+        colour = SERIES[(k + len(curves)) % 6]
+        drawn += axes.plot(*_columns(pairs, log), _MARKERS[k % 6], color=colour, **look)
+    for name, axis in zip("xy", (axes.xaxis, axes.yaxis), strict=True):
+        axis.set_label_text(textwrap.fill(plain(plot.get(name, "")), 56 if name == "x" else 32))
+        if name in log:
+            getattr(axes, f"set_{name}scale")("log")
+            low, high = axis.get_view_interval()
+            narrow = high < 30 * low
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5) if narrow else (1,), numticks=7))
+            axis.set_major_formatter(FuncFormatter(_tick))
+            axis.set_minor_formatter(FuncFormatter(_tick) if high < 3 * low else NullFormatter())
+    if plot.get("equal"):
+        axes.set_aspect("equal", adjustable="datalim")
+    axes.grid(color=FAINT, linewidth=0.5)
+    if names and names != [plot.get("y")]:
+        figure.legend(drawn, names, loc="outside lower center", ncols=columns)
+    return axes
+
+
+@contextmanager
+def _figure(width: float, height: float, salt: str = "") -> Iterator[Any]:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
     with rc_context({**_STYLE, "svg.hashsalt": salt}), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of glyphs that the font lacks, and of empty axes
-        figure = Figure(figsize=(4.6, 2.9 + 0.2 * math.ceil(len(names) / columns)), layout="constrained")
-        axes = figure.subplots()
-        drawn = []
-        for k, pairs in enumerate(curves.values()):
-            drawn += axes.plot(*_columns(pairs, log), color=SERIES[k % 6], linestyle=_DASHES[k % 6], linewidth=1.6)
-        for k, pairs in enumerate(clouds.values()):
-            look: Any = {"markersize": 3, "alpha": 0.75} if len(pairs) > 30 else {"markersize": 5.5}
-            colour = SERIES[(k + len(curves)) % 6]
-            drawn += axes.plot(*_columns(pairs, log), _MARKERS[k % 6], color=colour, **look)
-        for name, axis in zip("xy", (axes.xaxis, axes.yaxis), strict=True):
-            axis.set_label_text(textwrap.fill(plain(plot.get(name, "")), 56 if name == "x" else 32))
-            if name in log:
-                getattr(axes, f"set_{name}scale")("log")
-                low, high = axis.get_view_interval()
-                narrow = high < 30 * low
-                axis.set_major_locator(LogLocator(subs=(1, 2, 5) if narrow else (1,), numticks=7))
-                axis.set_major_formatter(FuncFormatter(_tick))
-                axis.set_minor_formatter(FuncFormatter(_tick) if high < 3 * low else NullFormatter())
-        if plot.get("equal"):
-            axes.set_aspect("equal", adjustable="datalim")
-        axes.grid(color=FAINT, linewidth=0.5)
-        if names and names != [plot.get("y")]:
-            figure.legend(drawn, names, loc="outside lower center", ncols=columns)
-        out = io.BytesIO()
-        undated: Any = dict.fromkeys(("Date", "Creator", "Format", "Type") if kind == "svg" else ("CreationDate",))
-        figure.savefig(out, format=kind, transparent=True, metadata=undated)
+        yield Figure(figsize=(width, height), layout="constrained")
+
+
+def _saved(figure: Any, kind: str, **options: Any) -> bytes:
+    out = io.BytesIO()
+    undated = dict.fromkeys({"svg": ("Date", "Creator", "Format", "Type"), "pdf": ("CreationDate",)}.get(kind, ()))
+    figure.savefig(out, format=kind, metadata=undated, **options)
     return out.getvalue()
+
+
+def _draw(plot: Mapping[str, Any], kind: str, salt: str) -> bytes:
+    with _figure(4.6, _height(plot), salt) as figure:
+        _panel(figure, plot)
+        return _saved(figure, kind, transparent=True)
+
+
+def sheet(plots: Sequence[Mapping[str, Any]], kind: str, title: str) -> bytes:
+    """A file of its own, "png", "svg" or "pdf", with the plots in rows of three under their titles."""
+    columns = 2 if len(plots) == 4 else max(1, min(len(plots), 3))
+    rows = max(1, math.ceil(len(plots) / columns))
+    with _figure(4.6 * columns, 0.4 + rows * (0.4 + max(map(_height, plots), default=0))) as figure:
+        figure.suptitle(textwrap.fill(plain(title), 44 * columns), fontsize=12)
+        for part, plot in zip(figure.subfigures(rows, columns, squeeze=False).flat, plots, strict=False):
+            _panel(part, plot).set_title(textwrap.fill(plain(plot["title"]), 46), fontsize=10.5)
+        return _saved(figure, kind, dpi=130)
 
 
 def pdf(plot: Mapping[str, Any]) -> bytes:
