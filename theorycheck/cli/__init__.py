@@ -10,6 +10,7 @@ from typer.core import TyperGroup
 from theorycheck.cli import checks, documents
 from theorycheck.cli.experiment import experiment
 from theorycheck.cli.flow import flow
+from theorycheck.cli.init import init
 from theorycheck.errors import InputError
 from theorycheck.runner import casebook
 
@@ -48,6 +49,7 @@ app.command("all")(checks.everything)
 app.command()(documents.report)
 app.command(context_settings={"ignore_unknown_options": True})(documents.explain)
 app.command()(flow)
+app.command()(init)
 app.command()(experiment)
 
 
