@@ -9,6 +9,7 @@ from theorycheck import Claim, Finding
 ONE_TERM = Claim(
     "(a/sqrt(s + a) if s + a > 0 else 0) <= 2*sqrt(s + a) - 2*sqrt(s)",
     id="one_term",
+    title="one term of the sum",
     let=["s, a: real"],
     assume=["s >= 0", "a >= 0"],
     proof="""

@@ -12,14 +12,14 @@ from theorycheck import Claim, Finding
 from .setting import ADAPTIVE, MOMENT, ROUNDS
 
 MONOTONE = Claim(
-    "sqrt(v_hat(t + 1))/rate(t + 1) >= sqrt(v_hat(t))/rate(t)",
+    "sqrt(v_hat(t + 1))/alpha(t + 1) >= sqrt(v_hat(t))/alpha(t)",
     let=ADAPTIVE,
     define=[*MOMENT, "v_hat(s: integer) = v[s]/(1 - beta2^s)"],
     assume=[*ROUNDS, "0 < beta2 < 1"],
 )
 
 DEFAULTS = replace(MONOTONE, assume=[*ROUNDS, "beta2 == 0.999"])
-UNCORRECTED = replace(MONOTONE, show="sqrt(v[t + 1])/rate(t + 1) >= sqrt(v[t])/rate(t)", define=MOMENT)
+UNCORRECTED = replace(MONOTONE, show="sqrt(v[t + 1])/alpha(t + 1) >= sqrt(v[t])/alpha(t)", define=MOMENT)
 
 FINDING = Finding(
     "adam-monotone",

@@ -8,7 +8,7 @@ from theorycheck import Claim, Finding
 from .setting import ADAPTIVE, AVERAGED, MOMENT, ROUNDS
 
 MONOTONE = Claim(
-    "sqrt(v_hat[t + 1])/rate(t + 1) >= sqrt(v_hat[t])/rate(t)",
+    "sqrt(v_hat[t + 1])/alpha(t + 1) >= sqrt(v_hat[t])/alpha(t)",
     let=ADAPTIVE,
     # v[s] is written out, since a recursion ends with the gradients only if its own rule reads them.
     define=[*MOMENT, "v_hat[0] = 0", f"v_hat[s] = max(v_hat[s-1], {AVERAGED})"],
@@ -20,8 +20,8 @@ MONOTONE = Claim(
         induction s from 0 by v_hat  # it starts at 0
         done by hypothesis, grows(s)  # and never falls
     have roots: sqrt(v_hat[t + 1]) >= sqrt(v_hat[t]) by grows(t), positive(t)  # the root is increasing
-    have 1/rate(t + 1) >= 1/rate(t) > 0  # the rate falls
-    have sqrt(v_hat[t + 1])/rate(t + 1) >= sqrt(v_hat[t])/rate(t) by above, roots  # multiply the two
+    have 1/alpha(t + 1) >= 1/alpha(t) > 0  # the rate falls
+    have sqrt(v_hat[t + 1])/alpha(t + 1) >= sqrt(v_hat[t])/alpha(t) by above, roots  # multiply the two
     done by above, positive(t), positive(t + 1)  # and both sides have values
     """,
 )

@@ -10,6 +10,7 @@ _CLASS = ["L > 0", "convexity: convex(f)", "smoothness: smooth(f, L)"]
 GAP = Claim(
     "f(y) >= f(x) + dot(grad(f, x), y - x) + norm(grad(f, y) - grad(f, x))^2/(2*L)",
     id="gap",
+    title="the gap above a tangent",
     let=_LET,
     assume=_CLASS,
     uses=[PARABOLA],

@@ -3,10 +3,11 @@
 from theorycheck import Claim, Finding
 
 from .descent import STEP
+from .numerics import on_quadratics
 from .setting import DESCENT, ITERATES, SMOOTH
 
 RATE = Claim(
-    "f(x[k]) - f(x_star) <= norm(x0 - x_star)^2/(2*eta*k)",
+    "f(x[k]) - f(x_star) <= norm(x_init - x_star)^2/(2*eta*k)",
     let=DESCENT,
     define=ITERATES,
     assume=["convexity: convex(f)", *SMOOTH, "k >= 1"],
@@ -23,11 +24,17 @@ RATE = Claim(
             by update, gain, tangent  # expand the square, and put in the last two lines
         have gap(j + 1) <= gap(j) by gain  # a squared length is not negative
         done by above, nearer  # multiply by `2*eta*j`, and add
-    have forall j: integer, j >= 0 => energy(j) <= norm(x0 - x_star)^2  # so it stays under its first value
+    have forall j: integer, j >= 0 => energy(j) <= norm(x_init - x_star)^2  # so it stays under its first value
         induction j from 0 by x  # at the start the gap has no weight
         done by hypothesis, falls(j)  # one more step does not raise it
-    have 2*eta*k*gap(k) <= norm(x0 - x_star)^2 by above(k)  # drop the distance; it remains to divide
+    have 2*eta*k*gap(k) <= norm(x_init - x_star)^2 by above(k)  # drop the distance; it remains to divide
     """,
 )
 
-FINDING = Finding("gd-convex", "Gradient descent on a smooth convex function: O(1/k)", RATE, uses=["gd-descent"])
+FINDING = Finding(
+    "gd-convex",
+    "Gradient descent on a smooth convex function: O(1/k)",
+    RATE,
+    uses=["gd-descent"],
+    checker=on_quadratics,
+)

@@ -12,6 +12,7 @@ _LIPSCHITZ = "lipschitz: forall u, v: vector, norm(grad(f, u) - grad(f, v)) <= L
 ALONG_A_SEGMENT = Claim(
     _BOUND,
     id="segment",
+    title="a Lipschitz gradient, along a segment",
     let=_LET,
     assume=[_LIPSCHITZ],
     proof="""
@@ -30,6 +31,7 @@ ALONG_A_SEGMENT = Claim(
 PARABOLA = Claim(
     _BOUND,
     id="parabola",
+    title="the descent lemma",
     let=_LET,
     assume=["smoothness: smooth(f, L)"],
     uses=[ALONG_A_SEGMENT],
@@ -42,6 +44,7 @@ PARABOLA = Claim(
 STEP = Claim(
     "f(x - eta*grad(f, x)) <= f(x) - eta/2*norm(grad(f, x))^2",
     id="step",
+    title="what one step gains",
     let=["f: function", "x: vector", "L, eta: real"],
     assume=["L > 0", "smoothness: smooth(f, L)", "short: 0 < eta <= 1/L"],
     uses=[PARABOLA],

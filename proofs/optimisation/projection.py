@@ -13,6 +13,7 @@ PROJECTION = [
 SLOPE = Claim(
     "a <= 0",
     id="slope",
+    title="the slope at a minimum",
     let=["a, b: real"],
     assume=["b >= 0", "small: forall s: real, 0 <= s <= 1 => 2*s*a <= s^2*b"],
     proof="""
@@ -26,6 +27,7 @@ SLOPE = Claim(
 PYTHAGORAS = Claim(
     "norm(P(y) - u)^2 <= norm(y - u)^2",
     id="pythagoras",
+    title="a projection brings every member nearer",
     let=[*SET, "y, u: vector"],
     assume=[*PROJECTION, "member: c(u) <= 0"],
     uses=[SLOPE],

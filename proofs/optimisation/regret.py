@@ -12,6 +12,7 @@ from .projection import PROJECTION, PYTHAGORAS, SET
 ONE_ROUND = Claim(
     "2*eta*dot(g, z - u) <= norm(z - u)^2 - norm(P(z - eta*g) - u)^2 + eta^2*G^2",
     id="one_round",
+    title="one round",
     let=[*SET, "z, u, g: vector", "eta, G: real"],
     assume=[*PROJECTION, "member: c(u) <= 0", "bounded: norm(g) <= G"],
     uses=[PYTHAGORAS],
@@ -26,6 +27,7 @@ ONE_ROUND = Claim(
 ROOTS = Claim(
     "sqrt(n) <= sqrt(n + 1) and 1/sqrt(n + 1) <= 2*sqrt(n + 1) - 2*sqrt(n)",
     id="roots",
+    title="two consecutive roots",
     let=["n: real"],
     assume=["n >= 0"],
 )
@@ -35,6 +37,7 @@ ROOTS = Claim(
 CARRY = Claim(
     "R + r + G*q/(2*D)*b <= 3/2*G*D*q",
     id="carry",
+    title="adding a round to the earlier ones",
     let=["R, r, a, b, p, q, G, D: real"],
     assume=[
         "G > 0",
@@ -62,11 +65,11 @@ REGRET = Claim(
         *SET,
         "f: integer -> vector -> real",
         "g: integer -> vector -> vector",
-        "x1, u: vector",
+        "x_init, u: vector",
         "G, D: real",
         "T: integer",
     ],
-    define=["eta(t: integer) = D/(G*sqrt(t))", "x[1] = x1", "x[t+1] = P(x[t] - eta(t)*g(t, x[t]))"],
+    define=["eta(t: integer) = D/(G*sqrt(t))", "x[1] = x_init", "x[t+1] = P(x[t] - eta(t)*g(t, x[t]))"],
     assume=[
         "G > 0",
         "D > 0",
@@ -75,7 +78,7 @@ REGRET = Claim(
         f"diameter: forall y, z: vector, {_MEMBERS} => norm(y - z) <= D",
         f"subgradient: forall t in 1..T, forall y, z: vector, {_MEMBERS} => f(t, z) >= f(t, y) + dot(g(t, y), z - y)",
         "bounded: forall t in 1..T, forall y: vector, c(y) <= 0 => norm(g(t, y)) <= G",
-        "start: c(x1) <= 0",
+        "start: c(x_init) <= 0",
         "member: c(u) <= 0",
     ],
     uses=[ONE_ROUND, ROOTS, CARRY],
@@ -93,7 +96,7 @@ REGRET = Claim(
         have here: c(z) <= 0 by inside(n + 1)  # it is in the set
         have norm(z - u) <= D by diameter(z, u), here, member  # and so is `u`
         have near: A(n + 1) <= D^2  # square both sides
-        have size: norm(v) <= G by bounded(n + 1, z), here  # by assumption
+        have size: norm(v) <= G by bounded(n + 1, z), here  # subgradients are bounded on the set
         use one_round with z = z, g = v, eta = eta(n + 1) by size  # regret is paid for by coming nearer to `u`
         have round: 2*eta(n + 1)*dot(v, z - u) <= A(n + 1) - A(n + 2) + eta(n + 1)^2*G^2 \\
             by one_round, x(n + 2)  # the projected point is the next iterate

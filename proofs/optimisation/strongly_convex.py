@@ -3,6 +3,7 @@
 from theorycheck import Claim, Finding
 
 from .descent import STEP
+from .numerics import on_quadratics
 from .setting import DESCENT, ITERATES, SMOOTH
 
 _CLASS = ["mu > 0", "curved: strongly_convex(f, mu)", *SMOOTH]
@@ -10,6 +11,7 @@ _CLASS = ["mu > 0", "curved: strongly_convex(f, mu)", *SMOOTH]
 CONTRACTION = Claim(
     "q >= 0 and norm(y - x_star)^2 <= q*norm(z - x_star)^2 and f(y) - f(x_star) <= q*(f(z) - f(x_star))",
     id="contraction",
+    title="one step contracts",
     let=["f: function", "z, x_star: vector", "L, eta, mu: real"],
     define=["y = z - eta*grad(f, z)", "q = 1 - eta*mu"],
     assume=_CLASS,
@@ -31,6 +33,7 @@ CONTRACTION = Claim(
 GEOMETRIC = Claim(
     "a[k] <= q^k*a[0]",
     id="geometric",
+    title="a geometric sequence",
     let=["a: integer -> real", "q: real", "k: integer"],
     assume=["q >= 0", "shrinks: forall j: integer, j >= 0 => a[j + 1] <= q*a[j]", "k >= 0"],
     proof="""
@@ -48,7 +51,7 @@ RATE = Claim(
     uses=[CONTRACTION, GEOMETRIC],
     proof="""
     let q = 1 - eta*mu  # the factor of one step
-    use contraction with z = x0  # only for the sign of `q`
+    use contraction with z = x_init  # only for the sign of `q`
     have ratio: q >= 0  # as just shown
     have nearer: forall j: integer, j >= 0 => distance(j + 1) <= q*distance(j)  # each step shrinks the distance
         use contraction with z = x[j]  # one step from this iterate
@@ -64,5 +67,9 @@ RATE = Claim(
 )
 
 FINDING = Finding(
-    "gd-strongly-convex", "Gradient descent on a strongly convex function: a linear rate", RATE, uses=["gd-descent"]
+    "gd-strongly-convex",
+    "Gradient descent on a strongly convex function: a linear rate",
+    RATE,
+    uses=["gd-descent"],
+    checker=on_quadratics,
 )
