@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from random import Random
 from typing import Any
 
@@ -21,6 +21,7 @@ Values = dict[str, Any]
 Points = list[Sequence[Any]]
 Sets = tuple[Points, Points, Fraction]
 _REALS = (-1, 0, 1, 2)
+_minimiser = cache(minimiser)  # checkers with one seed draw the same sets
 
 
 def points(random: Random, count: int, first: tuple[int, int]) -> Points:
@@ -53,7 +54,7 @@ def by_margin(instance: Instance) -> Sets:
 
 def _trained(x: Points, z: Points, eps: Fraction) -> Values | str:
     instance = Instance([*x, *z], eps, "exp")
-    w = minimiser(instance, mpmath.mp.dps)
+    w = _minimiser(instance, mpmath.mp.dps)
     if w is None:
         return "that the objective has a minimiser"
     separator = {"separator": instance.svm.w} if instance.svm.separable else {}

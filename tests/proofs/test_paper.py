@@ -2,6 +2,7 @@
 
 import json
 import random
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
@@ -9,7 +10,7 @@ import pytest
 from reference import EXAMPLES
 from theorycheck_proofs.adversarial_training import CASEBOOK, regimes
 
-from theorycheck import Trial, provers, verify
+from theorycheck import InputError, Trial, provers, verify
 from theorycheck.dynamics import asymptotics
 from theorycheck.runner.casebook import GROUPS
 from theorycheck.runner.overview import dependencies, equations
@@ -114,6 +115,7 @@ SLIPS = {
     "lemma1": ("k, oo) == 0", "k, oo) == 1"),
     "lemma1.rate": ("1/k", "1/k^2"),
     "lemma2": ("eta*sqrt", "eta^2*sqrt"),
+    "theorem1.descent": ("eta*sqrt", "eta^2*sqrt"),
     "lemma2.23": ("eta^2/2", "eta^2/4"),
     "lemma3": ("o(rho(t))", "o(1/rho(t))"),
     "lemma4": ("gamma - eps", "gamma + eps"),
@@ -155,8 +157,9 @@ def falsified(id):
 @pytest.mark.parametrize("id", PROVED if EXAMPLES > 1 else random.Random(0).sample(PROVED, 6))
 def test_a_statement_made_false_is_not_proved(results, id):
     claim = falsified(id)
-    attempts = [provers.prove(claim, link, thorough=False) for link in claim.statement.links]
-    assert not all(attempt.argument for attempt in attempts)
+    assert claim.statement.conclusion != FINDINGS[id].claim.statement.conclusion
+    with suppress(InputError):  # a line of the old proof may no longer make sense
+        assert not all(provers.prove(claim, link, thorough=False).argument for link in claim.statement.links)
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from theorycheck.provers.context import PLAIN, SIDE, Context
 from theorycheck.provers.ground import Ground
 from theorycheck.provers.lemmas import on, widening
 from theorycheck.provers.matching import terms_of
+from theorycheck.provers.signs import is_small
 from theorycheck.provers.tactics import cite, closed_subterms, detach, follows, parts, slack
 
 Range = tuple[Term, Term]
@@ -30,6 +31,25 @@ def at_index(ctx: Context, ends: Range, *avoid: Term) -> tuple[Context, Term]:
     return inner, i
 
 
+def _unsigned(body: Term, i: Term, ctx: Context) -> bool:
+    """Whether a term has an inner product as a factor, and no fact in focus could give that product a sign.
+
+    The gradient of a mean loss has many such sums, and looking for their signs would be most of a written proof's work.
+    """
+    monomials = poly(body)
+    if len(monomials) != 1 or not ctx.background:
+        return False
+    odd = [ATOMS[key] for key, power in next(iter(monomials)) if power % 2]
+    products = {a for a in odd if a.op == "dot" and a.args[0] != a.args[1] and i in a.free}
+    for theorem in ctx.focus() if products else ():
+        if theorem.formula.op == "forall" and T.domain(theorem.formula.args[0]) == INTEGER:
+            for part in parts(theorem.formula.args[0](i)):
+                relation = part.args[1] if part.op == "implies" else part
+                if is_small(relation):
+                    products -= set(terms_of(relation))
+    return bool(products)
+
+
 def _signed(t: Term, ground: Ground) -> Iterator[tuple[int, bool, Theorem]]:
     """The sign that every term has, and whether strictly."""
     ctx = ground.ctx
@@ -42,7 +62,7 @@ def _signed(t: Term, ground: Ground) -> Iterator[tuple[int, bool, Theorem]]:
         claims = {strict: (T.gt if strict else T.ge)(sign * body, 0) for strict in (True, False)}
         every = {strict: T.forall(i, T.implies(T.between(t.args[1], i, t.args[2]), c)) for strict, c in claims.items()}
         found = {strict: ctx.known(formula) for strict, formula in every.items()}
-        if not found[False]:
+        if not found[False] and not _unsigned(body, i, ctx):
             local = local or Ground(inner, SIDE).start([], terms_of(T.ge(body, 0)))
             found[False] = inner.close(local.evident(claims[False]))
             found[True] = found[True] or (found[False] and inner.close(local.evident(claims[True])))

@@ -174,7 +174,8 @@ def judge(
 ) -> Iterator[Result]:
     """Ever better results, each of which stands if the work is cut short.
 
-    A claim about a path is beyond the search. If it is `checked` numerically, the checker supplies the instances.
+    If a claim is `checked` numerically, the checker supplies the instances. So the search ends with the proof, and does
+    not begin for a claim about a path, which is beyond it.
     """
     cases = [Case(claim, link, seed, effort) for link in claim.statement.links]
     shown: list[Result] = [case.result() for case in cases]
@@ -182,7 +183,8 @@ def judge(
     for stage in [lambda case: case.prove(thorough=False)] if on_paths else _STAGES:
         for k, case in enumerate(cases):
             before = _state(case)
-            stage(case)
+            if not (checked and effort == 1 and "proved" in case.attempts):
+                stage(case)
             # A proof stands only once the assumptions have an instance, or have been tried for a contradiction.
             waiting = stage in (_STAGES[1], _STAGES[6]) and "proved" in case.attempts and not case.finds.instance
             if (_state(case) != before or (shown[k].verdict != "proved" and "proved" in case.attempts)) and not waiting:
