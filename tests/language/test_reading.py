@@ -64,3 +64,12 @@ def test_mangled_claims_are_read_or_refused_and_print_back():
         accepted += 1
         assert read(str(term)) == term
     assert accepted > 50
+
+
+def test_a_free_index_of_a_sequence_ranges_over_all_its_members():
+    let = ["a: integer -> real"]
+    [free] = Claim("a[1] <= a[0]", let=let, assume=["a[k+1] <= a[k]"]).statement.premises
+    [bound] = Claim(
+        "a[1] <= a[0]", let=let, assume=["forall k: integer, 0 <= k + 1 and 0 <= k => a[k+1] <= a[k]"]
+    ).statement.premises
+    assert free == bound

@@ -297,7 +297,7 @@ def _in_range(t: Term, indices: frozenset[Term]) -> Iterator[Term]:
         lo, hi = t.args[2:] if t.op == "item" else (T.ONE, T.DIM)
         for index in t.args[1:2] if t.op == "item" else t.args[1:]:
             if index.free & indices:
-                yield from [T.le(lo, index)] + [T.le(index, hi)] * (hi != T.OO)
+                yield from [T.le(lo, index)] + ([] if hi == T.OO else [T.le(index, hi)])
 
 
 def _within(formula: Term, premises: list[Term]) -> Term:
