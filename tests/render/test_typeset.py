@@ -143,6 +143,7 @@ def test_brackets_and_binders(source, shown):
         ("w_hat_t", r"\hat{w}_{t}"),
         ("x_tp1", "x_{t+1}"),
         ("x_bf_tm1", r"\boldsymbol{x}_{t-1}"),
+        ("x_sup_kp1", r"x^{(k+1)}"),
         ("w_star", r"w^{\ast}"),
         ("L_cal", r"\mathcal{L}"),
         ("Lambda2", r"\Lambda_{2}"),

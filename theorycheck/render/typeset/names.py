@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from theorycheck.render.typeset.boxes import COMMA, Accent, Atom, Box, Row, Script, joined
+from theorycheck.render.typeset.boxes import COMMA, Accent, Atom, Box, Fence, Row, Script, joined
 
 _LOWER = (
     "alpha beta gamma delta eps zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega"
@@ -32,6 +32,8 @@ def symbol(name: str) -> Box:
     base: Box = Atom("name", head, font)
     below: list[Row] = []
     above: list[Box] = []
+    if suffixes[-2:-1] == ["sup"]:  # an iterate, in brackets so that it is not taken for a power
+        above, suffixes = [Fence("(", _index(suffixes[-1]), ")")], suffixes[:-2]
     for suffix in suffixes:
         if suffix in ("hat", "bar", "tilde"):
             base = Accent(base, suffix)
