@@ -55,3 +55,18 @@ def test_latex_on_the_command_line_and_in_claim_files(run):
     status, printed = run("theorycheck check a.toml --strict --seed 1")
     assert status == 0
     assert "exp(x) >= 1 + x" in printed
+
+
+def test_the_links_beside_an_unread_one_are_checked_if_their_names_are_declared(checked):
+    status, saved = checked(
+        LET + "\\begin{align}\n \\mathbb{E}[X] &\\le 2ab \\\\\n &\\le a^2 \\\\\n &\\le c\n\\end{align}"
+    )
+    parts = [(part["verdict"], part["location"]) for part in saved["results"][0]["parts"]]
+    assert (status, parts) == (1, [("unknown", "p.tex:3"), ("refuted", "p.tex:4"), ("unknown", "p.tex:5")])
+    assert [skipped["location"] for skipped in saved["skipped"]] == ["p.tex:3", "p.tex:5"]
+    assert verify(saved) == []
+
+
+def test_the_condition_of_an_unread_statement_is_no_claim(checked):
+    status, saved = checked(LET + r"\[ \sup_x f(x) \le a \le a^2, \quad a > 1 \]")
+    assert (status, [part["verdict"] for part in saved["results"][0]["parts"]]) == (0, ["unknown", "proved"])

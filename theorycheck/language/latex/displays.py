@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 
 from theorycheck.language.latex import words as W
 from theorycheck.language.latex.formula import parse_approach, parse_statement, split, unquoted
@@ -22,6 +23,7 @@ _HEDGE = re.compile(r"probab|w\.h\.p|w\.p|a\.s\.|almost|enough|sufficiently|othe
 _PROBLEM = re.compile(r"\b(exists?|some|subject|s\.t\.|minimi[sz]e|maximi[sz]e|or)(?!\w)")
 _ARROWS = {"implies": "\\implies", "iff": "\\iff", "if and only if": "\\iff", "which implies": "\\implies"}
 _PUNCTUATION = (",", ";", ".")
+_NUMERIC = frozenset(["<", "<=", "==", ">=", ">", "lesssim", "gtrsim", "\\approx"])
 
 
 @dataclass
@@ -37,6 +39,7 @@ class Statement:
     caveat: str = ""
     unread: str = ""
     last_side: list[Token] = field(default_factory=list)
+    piece: _Piece | None = None
 
 
 @dataclass
@@ -100,6 +103,13 @@ def _listed(pieces: list[_Piece]) -> None:
     del pieces[k:]
 
 
+def _if_read(tokens: list[Token]) -> Node | None:
+    try:
+        return parse_statement(tokens)
+    except Unread:
+        return None
+
+
 def _attach(pieces: list[_Piece]) -> None:
     """In `\\log(1+x) \\le x, \\quad x > -1` the second piece is a condition."""
     k = 1
@@ -107,13 +117,11 @@ def _attach(pieces: list[_Piece]) -> None:
         before, piece = pieces[k - 1], pieces[k]
         if not piece.joint and not piece.remarks and len(piece.rows) == 1 and piece.rows <= before.rows:
             texts = [token.text for token in piece.tokens]
-            try:
-                first, node = parse_statement(before.tokens), None
-                node = None if "\\in" in texts or "\\to" in texts else parse_statement(piece.tokens)
-            except Unread:
-                first, node = None, None
+            first = _if_read(before.tokens)
+            node = None if "\\in" in texts or "\\to" in texts else _if_read(piece.tokens)
             implied = any(p.joint for p in pieces[k + 1 :])
-            bounds = first and node and is_bound(node) and not is_bound(first) and free(node) & free(first)
+            # After an unread statement too, or else its condition would be checked as a claim.
+            bounds = node and is_bound(node) and (not first or (not is_bound(first) and free(node) & free(first)))
             if not implied and (bounds or "\\in" in texts or texts[1:2] == ["\\to"]):
                 before.remarks.append(pieces.pop(k).tokens)
                 continue
@@ -263,7 +271,7 @@ class _Cutter:
 
 
 def _statement(piece: _Piece) -> Statement:
-    statement = Statement(piece.tokens[0].place, piece.rows, caveat=piece.caveat)
+    statement = Statement(piece.tokens[0].place, piece.rows, caveat=piece.caveat, piece=piece)
     statement.last_side = split(piece.tokens, *W.RELATIONS, *W.VAGUE)[-1]
     try:
         node = _parsed(piece.tokens)
@@ -284,6 +292,22 @@ def _statement(piece: _Piece) -> Statement:
         head = split(piece.tokens, ":=")
         statement.defines = _doubted(head[0]) if len(head) > 1 else []
     return statement
+
+
+def links_of(statement: Statement) -> list[Statement]:
+    """Each link of a chain between numbers as a statement of its own. Nothing, for anything else."""
+    if (piece := statement.piece) is None:
+        return []
+    sides = split(piece.tokens, *W.RELATIONS, *W.VAGUE, "\\in")
+    signs = [piece.tokens[end - 1] for end in accumulate(len(side) + 1 for side in sides[:-1])]
+    numeric = all(W.RELATIONS.get(sign.text, sign.text) in _NUMERIC for sign in signs)
+    if len(signs) < 2 or not numeric or not all(sides):
+        return []
+    links = []
+    for left, sign, right in zip(sides, signs, sides[1:], strict=False):
+        link = _statement(replace(piece, tokens=[*left, sign, *right]))
+        links.append(replace(link, place=sign.place, caveat=link.caveat or statement.caveat))
+    return links
 
 
 def _parsed(tokens: list[Token]) -> Node:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from theorycheck.language.latex import words as W
-from theorycheck.language.latex.tree import Name, Node, walk
+from theorycheck.language.latex.tree import Name, Node, member_of, walk
 
 REAL, INTEGER, VECTOR, ROW, MATRIX = "real", "integer", "vector", "row", "matrix"
 _FORCED, _SCALARS, _USUAL = range(3)
@@ -30,7 +30,7 @@ class Types:
             counts = node.args[2:] if node.op == "fold" else ()
             if node.op in ("item", "coordinate", "binom") or (node.op, node.data) == ("function", "factorial"):
                 counts = node.args
-            for count in counts:
+            for count in node.args[1:] if node.op == "entry" else counts:
                 self.count(count)
         for slot, name in self.names.items():
             if "bf" in name.marks or "vec" in name.marks:
@@ -77,7 +77,7 @@ class Types:
             return REAL if kind == INTEGER else kind
         if op == "number":
             return None if float(node.data) == 0 else REAL
-        if op in _SCALAR_OPS or op in ("function", "coordinate"):
+        if op in _SCALAR_OPS or op in ("function", "coordinate", "entry"):
             return VECTOR if node.data == "grad" else REAL
         if op in ("about", "gradient", "identity"):
             return MATRIX if op == "identity" else VECTOR
@@ -224,13 +224,15 @@ class Types:
         """A gradient, or a statement such as `smooth(f, L)`."""
         predicate, function = node.data
         self.set(function, REAL)
+        if indices := int(member_of(node) is not None):
+            self.set(f"{function}(0)", INTEGER)
+        point = f"{function}({indices})"
         if predicate == "grad" or self.stage == _USUAL:
-            self.set(f"{function}(0)", VECTOR)
+            self.set(point, VECTOR)
         self.differentiated.add(function)
-        for argument in node.args:
-            self.want(argument, self.of.get(f"{function}(0)", "") or REAL) if predicate == "grad" else None
-            if predicate == "minimizer" and f"{function}(0)" in self.of:
-                self.want(argument, self.of[f"{function}(0)"])
+        for argument in node.args[indices:]:
+            if predicate in ("grad", "minimizer") and point in self.of:
+                self.want(argument, self.of[point])
 
     def multiply(self, node: Node) -> None:
         factors = node.args

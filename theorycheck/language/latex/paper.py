@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+from operator import is_
 
 from theorycheck.language.claim import Claim
-from theorycheck.language.latex.displays import Statement, rows_of, statements
+from theorycheck.language.latex.displays import Statement, links_of, rows_of, statements
 from theorycheck.language.latex.document import Display, displays
+from theorycheck.language.latex.index import Index
 from theorycheck.language.latex.layout import LABEL, NOTAG, bare, is_relation, tidied
 from theorycheck.language.latex.setting import Line, extended
 from theorycheck.language.latex.tokens import Token, Unread, spelled
@@ -46,14 +49,19 @@ def read_paper(path: str) -> list[Entry]:
     entries: list[Entry] = []
     defines: dict[Display, list[Line]] = {}
     last_sides: dict[Display | None, list[Token]] = {}
-    folded: dict[tuple[int, ...], list[Line]] = {(): []}  # neighbours share most of what is in force
+    # Neighbours share most of what is in force, so each display goes on from the longest list that begins its own.
+    folded: list[tuple[list[Line | Display], list[Line]]] = [([], [])]
+    index = Index()
     for display in displays(path):
-        key = tuple(map(id, display.before))
-        start = next(k for k in range(len(key), -1, -1) if key[:k] in folded)
-        lines = folded[key[:start]]
-        for k, entry in enumerate(display.before[start:], start + 1):
-            lines = folded[key[:k]] = extended(lines, [entry] if isinstance(entry, Line) else defines[entry])
-        entries += _entries(display, lines, defines.setdefault(display, []), last_sides)
+        before, shared = display.before, len(list(takewhile(bool, map(is_, display.before, folded[-1][0]))))
+        while len(folded[-1][0]) > shared:
+            folded.pop()
+        for end in (shared, len(before)):
+            done, lines = folded[-1]
+            if fresh := before[len(done) : end]:
+                lines = index.extended(lines, [x for e in fresh for x in ([e] if isinstance(e, Line) else defines[e])])
+                folded.append((before[:end], lines))
+        entries += _entries(display, lines, defines.setdefault(display, []), last_sides, index)
     seen: Counter[str] = Counter()
     for k, entry_ in enumerate(entries):
         seen[entry_.id] += 1
@@ -63,7 +71,11 @@ def read_paper(path: str) -> list[Entry]:
 
 
 def _entries(
-    display: Display, lines: list[Line], defines: list[Line], last_sides: dict[Display | None, list[Token]]
+    display: Display,
+    lines: list[Line],
+    defines: list[Line],
+    last_sides: dict[Display | None, list[Token]],
+    index: Index,
 ) -> list[Entry]:
     place, tokens = display.opener.place, display.tokens
     if re.search("alignat|IEEE", display.opener.text):
@@ -84,10 +96,10 @@ def _entries(
     for statement in found:
         defines += statement.defines if not statement.conditions else [Line("doubt", d.name) for d in statement.defines]
         asked = Reading(statement.place, skipped=ASKED, reason=display.skipped)
-        readings.append(asked if display.skipped else _reading(statement, extended(lines, defines)))
+        readings.append([asked] if display.skipped else _readings(statement, extended(lines, defines), index))
     groups: dict[str, list[Reading]] = {}
-    for id, reading in zip(_ids(display, tidy, found), readings, strict=True):
-        groups.setdefault(id, []).append(reading)
+    for id, own in zip(_ids(display, tidy, found), readings, strict=True):
+        groups.setdefault(id, []).extend(own)
     return [Entry(id, place if len(groups) == 1 else group[0].place, group) for id, group in groups.items()]
 
 
@@ -118,7 +130,18 @@ def _ids(display: Display, tokens: list[Token], found: list[Statement]) -> list[
     return ids
 
 
-def _reading(statement: Statement, lines: list[Line]) -> Reading:
+def _readings(statement: Statement, lines: list[Line], index: Index) -> list[Reading]:
+    """A chain that cannot be read whole is taken link by link. Its unread sides may have shown what a name is, so
+    only a link that needs no such guess is checked."""
+    whole = _reading(statement, lines, index)
+    links = [_reading(link, lines, index) for link in links_of(statement)] if whole.skipped == UNREAD else []
+    if all(link.skipped or any(link.doubts) for link in links):
+        return [whole]
+    reason = "another link is not read, so this one is checked only if all its names are declared"
+    return [replace(whole, place=link.place, reason=reason) if any(link.doubts) else link for link in links]
+
+
+def _reading(statement: Statement, lines: list[Line], index: Index) -> Reading:
     node, place = statement.node, statement.place
     if node is None and not statement.unread:
         names = ", ".join(line.name.latex for line in statement.defines if line.name)
@@ -126,7 +149,7 @@ def _reading(statement: Statement, lines: list[Line]) -> Reading:
     try:
         if node is None or node.op not in ("chain", "logic"):
             raise Unread(statement.unread or "it has no relation")
-        translation = translate(node, extended(lines, statement.conditions))
+        translation = translate(node, index.near(node, extended(lines, statement.conditions)))
         claim = Claim(**translation.keys)
         links = claim.statement.links
     except (Unread, RecursionError) as error:

@@ -51,6 +51,7 @@ class Resolver:
         self.moving = {name for line in lines if line.role == "as" and line.node for name in free(line.node.args[0])}
         self.families = {line.name.stem: plain for plain, line in self.declared.items() if line.name and _family(line)}
         self.families |= {p: p for p, line in self.defined.items() if line.kind == "indexed"}
+        self.families |= {p: p for p, line in self.declared.items() if _of_functions(line.kind)}
         self.constants = {"e", "pi", "e_rm"} - self.known
         self.iterates = self.find_iterates()
         self.nodes = [self.with_iterates(node) for node in self.nodes]
@@ -58,6 +59,7 @@ class Resolver:
         for node in self.nodes:
             self.note_uses(node)
         self.find_families()
+        self.function_families = self.find_function_families()
 
     def kind(self, plain: str) -> str:
         return self.declared[plain].kind if plain in self.declared else ""
@@ -118,6 +120,18 @@ class Resolver:
             if count == len(self.families):
                 return
 
+    def find_function_families(self) -> set[str]:
+        """The stems that are declared so, or only called, as in `f_t(x_t)`. `g_t(x - u)` alone may be a product."""
+        members = [n.data for whole in self.nodes for n in walk(whole) if n.op == "name" and n.args]
+        called = {
+            name.stem for name in members if name.plain in self.called and name.letter in {*_FUNCTION_LETTERS, "L"}
+        }
+        otherwise = {name.stem for name in members if name.plain in self.alone or name.plain in self.known}
+        guessed = {
+            stem for stem in called - otherwise if stem in self.families and self.families[stem] not in self.known
+        }
+        return guessed | {plain for plain, line in self.declared.items() if _of_functions(line.kind)}
+
     def is_schedule(self, head: Node, body: Node) -> bool:
         """`\\eta_t = 1/t` also gives `\\eta_T`."""
         if [index.op for index in head.args] != ["name"] or head.data.stem in self.known | self.alone:
@@ -140,7 +154,7 @@ class Resolver:
             stem = node.data.stem
             coordinate = self.kind(stem) in ("vector", "matrix", "symmetric") or stem in {*self.defined, *self.vectors}
             if not coordinate:
-                self.families[stem] = f"{stem}_i" if stem in self.alone or stem in self.known else stem
+                self.families[stem] = f"{stem}_i" if stem in self.alone | self.known | self.called else stem
         for k, part in enumerate(node.args):
             self.scan(part, bound | free(node.args[0]) if node.op in BINDERS and k == 1 else bound)
 
@@ -214,9 +228,12 @@ class Resolver:
             raise Unread(f"the norm with subscript {index.latex} is not known: declare it a real or a matrix")
         if node.op == "grad" or (node.op == "function" and node.data in (*W.PREDICATES, "grad")):
             head, *rest = node.args
+            if head.op == "name" and self.is_member_function(head):
+                member, values = self.member(head, bound, False), (self.visit(a, bound) for a in rest)
+                return Node("about", (member, *values), (node.data or "grad", member.data))
             if head.op == "name" and (self.is_function(head.data) or node.data not in ("convex", "concave", "grad")):
                 if any(free(index) & bound.keys() for index in head.args):
-                    raise Unread("a family of functions is not supported")
+                    raise _undeclared_family(head.data)
                 return Node(
                     "about", tuple(self.visit(a, bound) for a in rest), (node.data or "grad", self.plain(head.data))
                 )
@@ -280,6 +297,9 @@ class Resolver:
             raise Unread(f"{name.latex} is declared as one name, but its index varies: declare a family, as `real[n]`")
         if self.kind(name.stem) in ("matrix", "symmetric") and len(indices) == 1 and indices[0].op == "product":
             indices = indices[0].args
+        if len(indices) == 2 and "_sup_" not in name.plain and self.is_of_vectors(name.stem):
+            first = Node("name", indices[:1], name)
+            return Node("entry", (self.member(first, bound, varies), self.visit(indices[1], bound)), name.latex)
         wanted = 2 if self.kind(name.stem) in ("matrix", "symmetric") and name.stem not in self.families else 1
         product = any(i.op == "product" and all(f.op == "name" for f in i.args) for i in indices)
         if len(indices) != wanted or product or indices[0].op == "label":
@@ -293,6 +313,12 @@ class Resolver:
         self.latex.setdefault(stem, style if stem == name.stem else name)
         at = tuple(self.visit(index, bound) for index in indices)
         return Node("item" if name.stem in self.families else "coordinate", at, stem)
+
+    def is_of_vectors(self, stem: str) -> bool:
+        return stem in self.declared and _family(self.declared[stem]) and self.kind(stem).endswith("vector")
+
+    def is_member_function(self, head: Node) -> bool:
+        return bool(head.args) and head.data.stem in self.function_families and not self.is_own(head)
 
     def is_function(self, name: Name) -> bool:
         if line := self.defined.get(name.plain):
@@ -327,6 +353,14 @@ class Resolver:
 
     def call(self, head: Node, bracket: Node, bound: Bound) -> Node | None:
         name: Name = head.data
+        underived = replace(name, marks=tuple(mark for mark in name.marks if mark not in ("prime", "dot")))
+        stems = {name.stem, underived.stem}
+        if head.args and name.stem not in self.known | {underived.stem} and stems & self.function_families:
+            raise Unread(f"{name.latex} may be the derivative of one of a family of functions, which is not read")
+        if self.is_member_function(head):
+            member = self.member(head, bound, False)
+            self.slots[f"{member.data}(0)"] = "integer"
+            return Node("call", (*member.args, *(self.visit(part, bound) for part in bracket.args)), member.data)
         builtin = name.plain not in self.known and name.plain not in bound and name.plain not in self.alone
         if builtin and name.letter in ("O", "o", "Theta", "Omega") and name.plain not in _ORDERS:
             raise Unread(f"{name.latex}(…) hides factors or chance, and is not supported")
@@ -346,7 +380,7 @@ class Resolver:
                 "order" if name.plain in _ORDERS else "function", arguments, _ORDERS.get(name.plain, name.plain)
             )
         if any(free(index) & {*bound, *self.moving} for index in head.args):
-            raise Unread("a family of functions is not supported")
+            raise _undeclared_family(name)
         if "dot" in name.marks and name.plain not in self.known:
             latex = re.sub(r"\\dot\{(.*)\}", r"\1", name.latex)
             name, primes = replace(name, marks=tuple(m for m in name.marks if m != "dot"), latex=latex), primes + 1
@@ -455,6 +489,17 @@ def _divided(factors: list[Node], joints: list[str]) -> Node:
 
 def _family(line: Line) -> bool:
     return line.node is not None or bool(re.fullmatch(r"integer -> \w+", line.kind))
+
+
+def _of_functions(kind: str) -> bool:
+    return bool(re.match(r"integer -> \w+ -> ", kind))
+
+
+def _undeclared_family(name: Name) -> Unread:
+    stem = _stem_latex(name)
+    return Unread(
+        f"{name.latex} may be one of a family of functions: declare it, as `{stem}: integer -> vector -> real`"
+    )
 
 
 def _raised(line: Line) -> bool:

@@ -13,6 +13,7 @@ from theorycheck.language.latex.operands import WORD
 from theorycheck.language.latex.tokens import Token, Unread, flat
 from theorycheck.language.latex.tree import Name, Node, free, walk
 
+DIMENSION = frozenset(["d", "dim"])
 ZERO = Node("number", data="0")
 
 
@@ -38,7 +39,7 @@ class Line:
         parts = list(walk(self.node)) if self.node else []
         nodes = [n.data if n.op == "power" else n for n in parts if n.op == "name" or (n.op == "power" and n.data)]
         names = [node.data for node in nodes] + [self.name] * bool(self.name)
-        indexed = (name.stem for name in names if name.script and not name.script.isdigit())
+        indexed = (name.stem for name in names if not re.fullmatch(r"([0-9]|_?sup_)*", name.script))
         return frozenset(n.plain for n in names), frozenset(n.stem for n in names), frozenset(indexed)
 
     @cached_property

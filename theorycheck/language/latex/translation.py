@@ -10,13 +10,12 @@ from typing import Any
 from theorycheck.language.claim import MAX_LINES
 from theorycheck.language.latex.inference import INTEGER, MATRIX, REAL, VECTOR, Types
 from theorycheck.language.latex.resolution import Resolver, variable
-from theorycheck.language.latex.setting import Line
+from theorycheck.language.latex.setting import DIMENSION, Line
 from theorycheck.language.latex.tokens import Unread
-from theorycheck.language.latex.tree import Node, walk
+from theorycheck.language.latex.tree import Node, member_of, walk
 from theorycheck.language.latex.writer import Writer
 
 _NAMING = ("variable", "item", "coordinate", "call", "about", "name")
-_DIMENSION = frozenset(["d", "dim"])
 _COUNTING = frozenset("ijkmntKNT")  # assumed to be at least 1, these may still be meant as integers
 _CONSTANTS = frozenset(["pi", "oo", "dim", "identity", "zero_vector", "true", "false", "real", "integer", "vector"])
 
@@ -73,7 +72,7 @@ def _bearing(lines: list[Line], mentioned: Sequence[Set[str]]) -> list[Line]:
     """The last line, and the assumptions that are linked to it through names, with what declares or defines these."""
     needed, kept = set(mentioned[-1]), {len(lines) - 1}
     rates = lines[-1].node and any(_asymptotic(part) for part in walk(lines[-1].node))
-    general = {k for k, line in enumerate(lines) if mentioned[k] <= _DIMENSION and line.role == "assume"}
+    general = {k for k, line in enumerate(lines) if line.role == "assume" and mentioned[k] <= DIMENSION}
     general |= {k for k, line in enumerate(lines) if line.role == "as"} if rates else set()
     defining = [(line, own) for line, own in zip(lines, mentioned, strict=True) if line.role == "define"]
     while True:
@@ -81,7 +80,7 @@ def _bearing(lines: list[Line], mentioned: Sequence[Set[str]]) -> list[Line]:
         for line, own in defining:
             if line.name and own & reach:
                 reach |= _owned(line) | {line.name.plain}
-        near = (k for k, own in enumerate(mentioned) if not own.isdisjoint(reach) and k not in kept)
+        near = [k for k, own in enumerate(mentioned) if not own.isdisjoint(reach) and k not in kept]
         more = {k for k in near if not (name := lines[k].name) or (_owned(lines[k]) | {name.plain}) & needed}
         more |= general - kept
         if not more:
@@ -161,6 +160,9 @@ class _Translator:
             kinds[name] = self.guess(name, types, writer, guessed)
         kinds |= {name: INTEGER for name in guessed if name in self.counted}
         self.bound_counts(guessed, writer)
+        for part in self.parts("about"):  # a `function` is differentiable by its type, and a member is not
+            if member_of(part) and part.data[0] == "grad":
+                self.ranges.append(f"forall z_any: vector, differentiable({part.data[1]}[i_any], z_any)")
         keys: dict[str, Any] = {"let": _grouped(kinds)}
         for line in self.lines:
             if line.role == "as" and line.node:
@@ -223,7 +225,7 @@ class _Translator:
     def guess(self, name: str, types: Types, writer: Writer, guessed: list[str]) -> str:
         kind = types.of.get(name, REAL)
         if calls := [part for part in self.parts("call", "about") if name in _used(part.over())]:
-            count = max(len(call.args) if call.op == "call" else 1 for call in calls)
+            count = max(len(call.args) if call.op == "call" else 1 + bool(member_of(call)) for call in calls)
             signature = " -> ".join([*(types.of.get(f"{name}({k})", REAL) for k in range(count)), kind])
             return "function" if signature == "vector -> real" and name in types.differentiated else signature
         if items := [part for part in self.parts("item") if part.data == name]:
@@ -252,11 +254,12 @@ class _Translator:
             tops = {part.data for part in ends if part.op == "variable"} & set(guessed) - said
             self.ranges += [f"{top} >= 1" for top in sorted(tops) if top not in self.lengths.values()]
         moving = self.resolver.moving
-        for item in self.parts("item"):
-            index = item.args[0]
+        families = {self.resolver.families[stem] for stem in self.resolver.function_families}
+        for item in [*self.parts("item", "entry"), *(call for call in self.parts("call") if call.data in families)]:
+            index = item.args[item.op == "entry"]
             loose = _used(index) & set(guessed) - moving
             if loose and not any("#" in part.data for part in walk(index) if part.op == "variable"):
-                text, length = writer(index).text, self.lengths.get(item.data)
+                text, length = writer(index).text, "dim" if item.op == "entry" else self.lengths.get(item.data)
                 self.indices |= dict.fromkeys(loose, bool(length))
                 self.ranges += [f"1 <= {text} <= {length}" if length else f"{text} >= 0"] * (text != length)
 

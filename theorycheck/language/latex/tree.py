@@ -74,6 +74,12 @@ def free(node: Node) -> set[str]:
     return ({node.data.plain} if node.op == "name" else set()).union(*map(free, node.args))
 
 
+def member_of(node: Node) -> Node | None:
+    """In a resolved `\\nabla f_t(x)` or `convex(f_t)`, the member of the family."""
+    first = node.args[0] if node.op == "about" and node.args else None
+    return first if first and first.op == "item" and first.data == node.data[1] else None
+
+
 def unwrapped(node: Node) -> Node:
     while node.op in ("bracket", "group") and len(node.args) == 1:
         node = node.args[0]

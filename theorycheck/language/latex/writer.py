@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from theorycheck.language.latex.inference import MATRIX, REAL, ROW, VECTOR, Types
 from theorycheck.language.latex.tokens import Unread
-from theorycheck.language.latex.tree import Node, unwrapped, walk
+from theorycheck.language.latex.tree import Node, member_of, unwrapped, walk
 
 LOGIC, RELATION, SUM, PRODUCT, POWER, ATOM = range(6)
 STATEMENT = "statement"
@@ -35,6 +35,7 @@ class Writer:
 
     def __init__(self, types: Types, lengths: Mapping[str, str], approach: tuple[str, str] | None = None) -> None:
         self.types, self.lengths, self.approach = types, lengths, approach
+        self.tops: dict[Node, str] = {}  # where the index of each fold ends
 
     def __call__(self, node: Node) -> Text:
         method: Callable[..., Text] | None = getattr(self, f"_{node.op}", None)
@@ -77,6 +78,13 @@ class Writer:
 
     _coordinate = _item
 
+    def _entry(self, node: Node, member: Node, index: Node) -> Text:
+        """Papers write both `g_{t,i}` and `g_{i,t}`, so the range of a sum must show which index is the coordinate."""
+        tops = [self.tops.get(part) for part in (member.args[0], index)]
+        if not any(tops) or tops[0] == "dim" or tops[1] not in (None, "dim") or "" in tops:
+            raise Unread(f"in {node.data} it is unclear which index is the coordinate")
+        return Text(f"{self(member).text}[{self.value(index).text}]")
+
     def _bracket(self, node: Node, inside: Node) -> Text:
         return self(inside)
 
@@ -89,7 +97,8 @@ class Writer:
         return _call(call.data + "'" * node.data, *map(self.value, call.args), kind=self.kind(call))
 
     def _about(self, node: Node, *arguments: Node) -> Text:
-        return _call(*node.data, *map(self.value, arguments), kind=VECTOR if node.data[0] == "grad" else STATEMENT)
+        heads = node.data[:1] if member_of(node) else node.data
+        return _call(*heads, *map(self.value, arguments), kind=VECTOR if node.data[0] == "grad" else STATEMENT)
 
     def _order(self, node: Node, *arguments: Node) -> Text:
         self.moving("O, o, Theta and Omega need")
@@ -195,6 +204,7 @@ class Writer:
         def mentions(part: Node) -> bool:
             return variable in walk(part)
 
+        self.tops[variable] = self.value(ends[1]).text if ends else ""
         value, index = self(body), self(variable).text
         if not ends and not mentions(body):
             raise Unread(f"the range of {index} is not given")
