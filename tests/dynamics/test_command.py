@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import mpmath
 import numpy as np
 import pytest
-from sklearn.datasets import load_iris
+from sklearn.datasets import load_breast_cancer, load_iris
 from sklearn.svm import SVC
 from typer.testing import CliRunner
 
@@ -48,6 +48,10 @@ def test_text_as_people_save_it(saved, text):
     assert read_data(saved(text)) == EXPECTED
 
 
+def test_a_label_is_one_word_however_it_is_composed(saved):
+    assert read_data(saved("1,caf\u00e9\n2,cafe\u0301\n3,tea\n")).labels.tolist() == [-1, -1, 1]
+
+
 def test_numpy_files(tmp_path):
     np.save(tmp_path / "a.npy", [[1.5, 1, 1], [-1, 2.25, 0]])
     np.savez(tmp_path / "b.npz", X=[[1.5, 1], [-1, 2.25]], y=["yes", "no"])
@@ -66,6 +70,7 @@ def test_numpy_files(tmp_path):
         ("1,,1\n1,2,1\n", "line 1, column 2: the value is missing"),
         ("1;1,234;1\n2;3;0\n", "decimals or thousands"),
         ("a,b,y\n#DIV/0!,2,1\n1,2,0\n", "line 2, column 1: '#DIV/0!'"),
+        ("a,y,note\n1,1,seen\n2,0,new\n", "column 3 holds no numbers"),
         ("1,a\n2,b\n3,c\n", "line 3: a third label"),
         ("x,y,label\n1,2,1\n", "columns 2 and 3 could both be the label"),
         ("0,1,2\n1,2,1\n3,4,1\n", "header"),
@@ -121,3 +126,11 @@ def test_iris_has_the_margin_that_scikit_learn_finds(saved):
     theirs = SVC(kernel="linear", C=1e6, tol=1e-9).fit(np.vstack([x, -x]), np.r_[y, 1 - y]).coef_[0]
     assert [float(Fraction(v)) for v in output["svm"]["w"]] == pytest.approx(theirs, abs=1e-3)
     assert float(output["flow"]["margin"]) == pytest.approx(1 / np.linalg.norm(theirs), rel=1e-2)
+
+
+def test_breast_cancer_has_a_tiny_margin_that_the_flow_finds(saved):
+    x, y = (part[:100] for part in load_breast_cancer(return_X_y=True))
+    text = "\n".join(",".join(map(str, [*row, label])) for row, label in zip(x[:, :20], y, strict=True))
+    output = json.loads(run(saved(text), "--log-time", "1e4", "--json"))
+    margin = float(output["svm"]["margin_decimal"])
+    assert margin < 1e-5 * x.max() and float(output["flow"]["margin"]) == pytest.approx(margin, rel=1e-3)

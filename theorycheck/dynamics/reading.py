@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+import unicodedata
 import zipfile
 from collections import Counter
 from fractions import Fraction
@@ -60,6 +61,9 @@ def _read_text(text: str, label: str | None, folded: bool, header: bool) -> Data
     columns = [j for j in range(width) if j != at]
     if not columns:
         raise InputError("there is one column, which would be the label; use --folded if it holds y·x")
+    for j in columns:
+        if len(rows) > 1 and not any(_is_numeric(cells[j]) or re.search(r"\d", cells[j]) for _, cells in rows):
+            raise InputError(f"column {j + 1} holds no numbers; remove it, or name it with --label if it is the label")
     comma = _decimal_comma(rows, columns)
     points = [[_number(cells[j], comma, f"line {line}, column {j + 1}") for j in columns] for line, cells in rows]
     if at is None:
@@ -184,7 +188,11 @@ def _number(cell: str, comma: bool, place: str) -> Fraction:
 
 
 def _label(cell: str) -> Fraction | str:
-    return rational(cell.replace(",", "."), "label") if _is_numeric(cell) else cell.casefold()
+    return rational(cell.replace(",", "."), "label") if _is_numeric(cell) else _word(cell)
+
+
+def _word(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
 
 
 def _signs(labels: list[Any], places: list[str] | None = None) -> list[int]:
