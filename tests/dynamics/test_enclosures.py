@@ -66,8 +66,8 @@ def test_a_perturbed_path_gets_a_radius_that_covers_it(loss, power):
     accuracy, bits = precision(instance, 15)
     with ctx.workprec(bits), np.errstate(all="ignore"):
         steps = []
-        run = follow([instance], balls([20.0]), accuracy, steps)[0]
-        certifier, pieces = Certifier(instance, arb(run.log_tau), arb(1e-17)), pieces_of(run, steps)
+        run = follow([instance], balls([20.0]), accuracy, steps)
+        certifier, pieces = Certifier(instance, arb(run.log_tau[0]), arb(1e-17)), pieces_of(run, steps)
         assert certifier.radius(pieces) < 1e-14
         pieces[-1].coefficients[power, 1] += 1e-8
         assert 0.999e-8 < certifier.radius(pieces) < 1e-4

@@ -3,6 +3,7 @@
 An array of balls is a NumPy array of dtype object, so one formula serves both kinds.
 """
 
+import math
 import re
 from collections.abc import Iterable
 from decimal import Decimal
@@ -27,6 +28,8 @@ def rational(value: Any, name: str = "a number") -> Fraction:
     """The exact value of a number or of text such as `1/3` or `1e-30`. A float means its binary value."""
     if isinstance(value, Fraction):
         return value
+    if isinstance(value, float) and math.isfinite(value):
+        return Fraction(*value.as_integer_ratio())
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, str) and _LONG_EXPONENT.search(value):
@@ -100,7 +103,9 @@ def like(values: Any, model: Array) -> Array:
 
 
 def product(a: Array, b: Array) -> Array:
-    """The matrix product; FLINT does it for balls."""
+    """The matrix product, or one for each leading row; FLINT does it for balls."""
+    if b.dtype == object and b.ndim == 3:
+        return np.stack([product(left, right) for left, right in zip(a, b, strict=True)])
     return to_array(to_matrix(a) * to_matrix(b)) if b.dtype == object else a @ b
 
 

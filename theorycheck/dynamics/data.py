@@ -92,9 +92,9 @@ class Data:
 
 def _coordinates(points: Any) -> Array:
     if isinstance(points, np.ndarray) and points.ndim == 2 and points.size and _fits_float(points):
-        bad = np.flatnonzero(~np.isfinite(points).all(axis=1))
-        if len(bad):
-            raise InputError(f"row {bad[0] + 1}: NaN or infinity is not a coordinate")
+        finite = np.isfinite(points)
+        if not finite.all():
+            raise InputError(f"row {finite.all(axis=1).argmin() + 1}: NaN or infinity is not a coordinate")
         return np.array(points, float, order="C")
     try:
         rows = [_row(row, i) for i, row in enumerate(points, 1)]

@@ -44,13 +44,13 @@ def certify(
         except NoEnclosure as refusal:
             return Enclosure((), None, str(refusal), None)
         steps: list[Step] = []
-        run = follow([instance], when.logs(), accuracy, steps)[0]
-        path = with_mpmath(observe(instance, run, when.logs(), when.order))
+        run = follow([instance], when.logs(), accuracy, steps)
+        path = with_mpmath(observe([instance], run, when.logs(), when.order)[0])
         if not path.ok:
             return Enclosure((), None, path.outcome.advice, path)
-        w = midpoints(product(run.y, run.frame.axes)[0])
+        w = midpoints(product(run.y, run.frame.axes)[0, 0])
         enclosure = Enclosure(tuple(map(_exact, w)), None, None, path)
-        certifier = Certifier(instance, arb(run.log_tau), arb(accuracy.tolerance))
+        certifier = Certifier(instance, arb(run.log_tau[0]), arb(accuracy.tolerance))
         try:
             radius = _radius(certifier, pieces_of(run, steps), when.logs()[0], w)
         except NoEnclosure as refusal:
@@ -74,7 +74,7 @@ def pieces_of(run: Run, steps: Sequence[Step]) -> list[Piece]:
         bits = ctx.prec
         with ctx.workprec(bits + 3 * len(step.z)):
             rise = to_array((_to_powers(len(step.z), bits) * to_matrix(step.z)).mid())
-        coefficients = midpoints(product(np.vstack([step.y, rise]), run.frame.axes))
+        coefficients = midpoints(product(np.vstack([step.y, rise]), run.frame.axes[0]))
         pieces.append(Piece((step.s + step.h).mid(), coefficients))
     return pieces
 

@@ -93,9 +93,9 @@ class _Walk:
         points = (np.array(instance.data.points, object) - instance.eps * self.face.normal) @ self.face.projector
         plain = Instance(Data(points, weights=instance.data.weights), 0, instance.loss)
         local = frame(plain, self.accuracy.precise)
-        self.axes = local.axes
+        self.axes = local.axes[0]
         state = (self.axes @ self.w)[None], np.array([s], self.w.dtype)
-        self.stepper = Stepper(local.field, *state, self.log_tau, self.unit, origins([plain], [local]), self.accuracy)
+        self.stepper = Stepper(local.field, *state, self.log_tau, self.unit, origins([plain], local), self.accuracy)
         self.stepper.settled[0] = self.resting
         self.stepper.error[0], self.stepper.attempts[0] = self.error, self.attempts
 
@@ -180,4 +180,5 @@ def follow_faces(instance: Instance, log_times: Array, accuracy: Accuracy) -> Ru
             states[k], errors[k] = walk.w, walk.stepper.error[0]
             velocities[k] = walk.projector @ (walk.stepper.velocity[0] @ walk.axes)
             k += 1
-    return Run(walk.frame, walk.log_tau[0], goals, states, velocities, errors, k, Outcome(walk.stepper.outcome[0]))
+    course = goals[None], states[None], velocities[None], errors[None]
+    return Run(walk.frame, walk.log_tau, *course, np.array([k]), walk.stepper.outcome)

@@ -6,10 +6,11 @@ common = gρ − ε(‖w‖ − ρ). The clock and the common part then cancel o
 left in the differences between points, which steer h.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from theorycheck.dynamics import compiled
 from theorycheck.dynamics.arithmetic import Array, floats, length, log_sum_exp, product
 from theorycheck.dynamics.losses import Loss
 from theorycheck.dynamics.norms import Exponent, norm, norm_gradient, norm_hessian
@@ -31,21 +32,24 @@ class Field:
     g: Array
     tilt: Array
     squares: Array | None = None
+    compiled: bool = False
 
     def take(self, rows: Array) -> "Field":
         if len(rows) == len(self.x):
             return self
         squares = None if self.squares is None else self.squares[rows]
-        arrays = (self.x, self.log_shares, self.eps, self.g, self.tilt)
-        return Field(self.loss, self.q, *(a[rows] for a in arrays), squares)  # type: ignore[call-arg]
+        arrays = {name: getattr(self, name)[rows] for name in ("x", "log_shares", "eps", "g", "tilt")}
+        return replace(self, squares=squares, **arrays)
 
     def rounded(self) -> "Field":
         """The field in floats, ready for Hessians."""
         x = floats(self.x)
         rows, n, d = x.shape
-        squares = (x[..., :, None] * x[..., None, :]).reshape(rows, n, d * d) if n * d * d <= _STORED_SQUARES else None
+        served, squares = compiled.serves(self.loss, self.q, n, d), None
+        if not served and n * d * d <= _STORED_SQUARES:
+            squares = (x[..., :, None] * x[..., None, :]).reshape(rows, n, d * d)
         return Field(
-            self.loss, self.q, x, floats(self.log_shares), floats(self.eps), floats(self.g), self.tilt, squares
+            self.loss, self.q, x, floats(self.log_shares), floats(self.eps), floats(self.g), self.tilt, squares, served
         )
 
     def common(self, y: Array) -> tuple[Array, Array, Array, Array]:
@@ -67,8 +71,7 @@ class Field:
         return g * rho - eps * excess, gradient, safe, normal
 
     def margins(self, y: Array) -> Array:
-        """The margins of the first instance, at states (times, d)."""
-        return product(y, self.x[0].T) + self.common(y[None])[0][0]
+        return product(y, self.x.swapaxes(1, 2)) + self.common(y)[0]
 
     def exponents(self, y: Array, clock: Array, common: Array) -> tuple[Array, Array]:
         """log(e^clock · share · −ℓ′) at each point, and ℓ″/−ℓ′; in floats."""
@@ -89,6 +92,9 @@ class Field:
 
         With `gross` the velocity is stacked on the sum of the sizes of its terms, which bounds its rounding error.
         """
+        if self.compiled:
+            velocity, hessian = compiled.linearise(self, y, clock)
+            return velocity if gross else velocity[0], hessian
         common, gradient, size, normal = self.common(y)
         exponents, curvature = self.exponents(y, clock, common)
         pull = np.exp(np.maximum(exponents, -600, out=exponents), out=exponents)

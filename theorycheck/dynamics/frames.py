@@ -5,6 +5,7 @@ the span of all points. Coordinates that are 0 in exact arithmetic are stored as
 cannot leak into the slow ones.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -26,13 +27,18 @@ from theorycheck.dynamics.arithmetic import (
 )
 from theorycheck.dynamics.data import Data
 from theorycheck.dynamics.field import Field
+from theorycheck.dynamics.generic import generic_frames
 from theorycheck.dynamics.instance import Instance
+from theorycheck.dynamics.norms import EUCLIDEAN
 from theorycheck.dynamics.separation import balanced_rows
+
+# Fewer instances than this gain nothing from sharing arrays for their frames.
+CROWD = 8
 
 
 @dataclass(frozen=True)
 class Frame:
-    """y = axes · w, and the field in those coordinates."""
+    """y = axes · w, and the field in those coordinates; one row for each instance."""
 
     axes: Array
     field: Field
@@ -41,7 +47,7 @@ class Frame:
 def frame(instance: Instance, precise: bool) -> Frame:
     """The frame of an instance, in balls or in floats. Only the Euclidean norm allows a rotation."""
     data = instance.data
-    q = instance.q if instance.eps else Fraction(2)
+    q = instance.q if instance.eps else EUCLIDEAN
     x = to_array(arb_mat(data.matrix())) if precise else data.x
     eps = convert([instance.eps], precise)
     g, tilt = -eps, q == 2 and instance.svm.separable
@@ -57,7 +63,7 @@ def frame(instance: Instance, precise: bool) -> Frame:
         g = convert([instance.svm.margin_squared - instance.eps**2], precise) / (gamma + eps)
         x[:, 0] = _heights(instance, x[:, 0], gamma[0])
     log_shares = np.log(convert(data.shares, True)) if precise else data.log_shares
-    return Frame(axes, Field(instance.loss, q, x[None], log_shares[None], eps, g, np.array([tilt])))
+    return Frame(axes[None], Field(instance.loss, q, x[None], log_shares[None], eps, g, np.array([tilt])))
 
 
 def _core(instance: Instance) -> list[int]:
@@ -123,14 +129,25 @@ def _heights(instance: Instance, along: Array, gamma: Any) -> Array:
     return heights
 
 
-def stack(fields: list[Field]) -> Field:
-    """One float field for instances that share q and the loss, padded with points of weight 0 and coordinates 0."""
-    if len(fields) == 1:
-        return fields[0]
-    _, n, d = np.max([field.x.shape for field in fields], axis=0)
-    x, log_shares = np.zeros((len(fields), n, d)), np.full((len(fields), n), -np.inf)
-    for k, field in enumerate(fields):
-        _, n, d = field.x.shape
-        x[k, :n, :d], log_shares[k, :n] = field.x[0], field.log_shares[0]
-    eps, g, tilt = (np.concatenate([getattr(field, name) for field in fields]) for name in ("eps", "g", "tilt"))
-    return Field(fields[0].loss, fields[0].q, x, log_shares, eps, g, tilt)
+def frames(instances: Sequence[Instance], precise: bool) -> Frame:
+    """One frame for instances that share q and the loss, padded with points of weight 0 and coordinates 0."""
+    if len(instances) == 1:
+        return frame(instances[0], precise)
+    rows, first = len(instances), instances[0]
+    counts, widths = np.array([instance.data.x.shape for instance in instances]).T
+    n, d, q = counts.max(), widths.max(), first.q if first.eps else EUCLIDEAN
+    x, axes, log_shares = np.zeros((rows, max(n, d + 1), d)), np.zeros((rows, d, d)), np.full((rows, n), -np.inf)
+    for k, instance in enumerate(instances):
+        data = instance.data
+        x[k, : data.n, : data.d], log_shares[k, : data.n] = data.x, data.log_shares
+    eps, g, tilt = convert([instance.eps for instance in instances], False), np.zeros(rows), np.zeros(rows, bool)
+    for width in np.unique(widths) if q == 2 and rows >= CROWD else ():
+        group = np.flatnonzero(widths == width)
+        tilt[group], axes[group, :width, :width], x[group, :, :width], g[group] = generic_frames(
+            x[group, :, :width], counts[group], eps[group]
+        )
+    for k in np.flatnonzero(~tilt).tolist():
+        exact, width = frame(instances[k], False), widths[k]
+        axes[k, :width, :width], x[k, : counts[k], :width] = exact.axes[0], exact.field.x[0]
+        g[k], tilt[k] = exact.field.g[0], exact.field.tilt[0]
+    return Frame(axes, Field(first.loss, q, np.ascontiguousarray(x[:, :n]), log_shares, eps, g, tilt))

@@ -16,6 +16,9 @@ from theorycheck.dynamics.norms import dual, exponent, norm
 from theorycheck.dynamics.separation import SVM, svm
 from theorycheck.errors import InputError
 
+# Comparing integers is ten times as fast as comparing a fraction with a float.
+_LARGEST = int(LARGEST)
+
 Regime = Literal["below", "critical", "above", "inseparable", "undecided"]
 
 
@@ -39,11 +42,11 @@ class Instance:
         self.start = tuple(rational(v, "start") for v in ([0] * self.data.d if start is None else start))
         self.p = exponent(p)
         self.q = dual(self.p)
-        if self.eps < 0:
+        if self.eps.numerator < 0:
             raise InputError(f"eps must not be negative, but it is {self.eps}")
         if len(self.start) != self.data.d:
             raise InputError(f"the start has {len(self.start)} coordinates, but the points have {self.data.d}")
-        if max(self.eps, *map(abs, self.start)) > LARGEST:
+        if any(abs(v.numerator) > _LARGEST * v.denominator for v in (self.eps, *self.start)):
             raise InputError(f"eps and the start must not exceed {LARGEST:g}")
 
     def replace(self, **changes: Any) -> "Instance":

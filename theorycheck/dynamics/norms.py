@@ -12,8 +12,12 @@ from theorycheck.errors import InputError
 # A rational, or infinity.
 Exponent = Fraction | float
 
+EUCLIDEAN = Fraction(2)
+
 
 def exponent(p: Any) -> Exponent:
+    if isinstance(p, int) and p == 2:
+        return EUCLIDEAN
     if p == math.inf or (isinstance(p, str) and p.strip().lower() in ("inf", "oo", "infinity", "∞")):
         return math.inf
     exact = rational(p, "p")
@@ -25,6 +29,8 @@ def exponent(p: Any) -> Exponent:
 
 
 def dual(p: Exponent) -> Exponent:
+    if p == 2:
+        return p
     return Fraction(1) if p == math.inf else math.inf if p == 1 else p / (p - 1)
 
 

@@ -10,19 +10,21 @@ from typing import Any
 import numpy as np
 from flint import arb, ctx
 
+from theorycheck.dynamics import compiled
 from theorycheck.dynamics.arithmetic import (
     Array,
     Number,
     convert,
     floats,
     length,
+    like,
     log_sum_exp,
     product,
     rational,
 )
 from theorycheck.dynamics.faces import follow_faces
 from theorycheck.dynamics.instance import Instance
-from theorycheck.dynamics.norms import norm
+from theorycheck.dynamics.norms import EUCLIDEAN, norm
 from theorycheck.dynamics.numerics import numerics
 from theorycheck.dynamics.runs import Run, follow
 from theorycheck.dynamics.separation import balanced_rows
@@ -32,7 +34,6 @@ from theorycheck.errors import InputError
 MOST_DIGITS = 250
 LATEST = 10**9
 TOLERANCE = 1e-9
-_TWO = Fraction(2)
 
 
 @dataclass(frozen=True)
@@ -105,14 +106,14 @@ def flows(
     with ctx.workprec(64):
         logs, order = floats(when.logs()), when.order
     accuracy = Accuracy(tolerance, stages=7, steps=1500 + 4 * len(logs))
-    runs: dict[int, Run] = {}
+    paths: dict[int, Path] = {}
     with numerics():
-        for batch in _batches(instances):
+        for batch in _batches(instances, len(logs)):
             members = [instances[k] for k in batch]
-            runs.update(zip(batch, _follow(members, logs[order], accuracy), strict=True))
-        # Errors made while w was far larger than it ends up can exceed the tolerance by any factor.
-        kept = [_within(runs[k], 1e5 * tolerance, instance.unit) for k, instance in enumerate(instances)]
-        return [observe(instance, run, logs, order) for instance, run in zip(instances, kept, strict=True)]
+            # Errors made while w was far larger than it ends up can exceed the tolerance by any factor.
+            run = _within(_follow(members, logs[order], accuracy), 1e5 * tolerance, [one.unit for one in members])
+            paths.update(zip(batch, observe(members, run, logs, order), strict=True))
+    return [paths[k] for k in range(len(instances))]
 
 
 def flow(
@@ -171,10 +172,13 @@ def precision(instance: Instance, digits: int) -> tuple[Accuracy, int]:
     return Accuracy(10.0**-wanted, min(wanted, 200), 600 + 30 * wanted, precise=True), int(3.33 * wanted) + 100
 
 
-def _within(run: Run, tolerance: float, least: float) -> Run:
-    """The run up to the first time at which its error exceeds tolerance · max(least, ‖w‖)."""
-    good = (run.error <= tolerance * np.maximum(least, length(run.y)))[: run.reached]
-    return run if good.all() else replace(run, reached=int(good.argmin()), outcome=Outcome.IMPRECISE)
+def _within(run: Run, tolerance: float, least: list[float]) -> Run:
+    """Each flow up to the first time at which its error exceeds tolerance · max(least, ‖w‖)."""
+    good = run.error <= tolerance * np.maximum(floats(least)[:, None], length(run.y))
+    kept = np.minimum(run.reached, good.cumprod(axis=1).sum(axis=1))
+    if (kept == run.reached).all():
+        return run
+    return replace(run, reached=kept, outcome=np.where(kept < run.reached, Outcome.IMPRECISE, run.outcome))
 
 
 def check_digits(digits: int) -> None:
@@ -186,11 +190,11 @@ def _precise(instance: Instance, when: Times, digits: int, spare: int = 0) -> Pa
     accuracy, bits = precision(instance, digits + spare)
     with ctx.workprec(bits), numerics():
         logs, order = when.logs(), when.order
-        run = _follow([instance], logs[order], replace(accuracy, steps=accuracy.steps + 4 * len(logs)))[0]
-        kept = _within(run, 10.0**-digits, 1)
+        run = _follow([instance], logs[order], replace(accuracy, steps=accuracy.steps + 4 * len(logs)))
+        kept = _within(run, 10.0**-digits, [1])
         if kept is not run and not spare:
             return _precise(instance, when, digits, spare=6)
-        return with_mpmath(observe(instance, kept, logs, order))
+        return with_mpmath(observe([instance], kept, logs, order)[0])
 
 
 def with_mpmath(path: Path) -> Path:
@@ -222,57 +226,69 @@ def _is_polyhedral(instance: Instance) -> bool:
     return bool(instance.eps) and instance.q in (1, math.inf)
 
 
-def _batches(instances: Sequence[Instance]) -> Iterable[list[int]]:
+def _batches(instances: Sequence[Instance], times: int) -> Iterable[list[int]]:
     """Groups that can share arrays, each of bounded size."""
     groups = defaultdict(list)
-    # Padding wastes work, but each group has a fixed cost.
+    # Padding wastes work, except in the compiled kernel, but each group has a fixed cost.
     crowded = len(instances) > 500
     for k, instance in enumerate(instances):
-        n, d, q = instance.data.n, instance.data.d, instance.q if instance.eps else _TWO
-        kind = instance.loss, q, (n // 64).bit_length(), d if crowded or q != 2 else max(d, 4)
-        groups[k if _is_polyhedral(instance) else kind].append(k)
+        n, d, q = instance.data.n, instance.data.d, instance.q if instance.eps else EUCLIDEAN
+        width = max(d, 6) if compiled.serves(instance.loss, q, n, d) else d if crowded or q != 2 else max(d, 4)
+        groups[k if _is_polyhedral(instance) else (instance.loss, q, (n // 64).bit_length(), width)].append(k)
     for group in groups.values():
-        data = instances[group[0]].data
-        size = max(1, 2**22 // ((data.n + 64) * data.d**2 + 64 * data.n))
+        n, d = (max(instances[k].data.x.shape[axis] for k in group) for axis in (0, 1))
+        size = max(1, 2**22 // ((n + 64) * d**2 + max(64, times) * n))
         yield from (group[first : first + size] for first in range(0, len(group), size))
 
 
-def _follow(instances: list[Instance], log_times: Array, accuracy: Accuracy) -> list[Run]:
+def _follow(instances: list[Instance], log_times: Array, accuracy: Accuracy) -> Run:
     if _is_polyhedral(instances[0]):
-        return [follow_faces(instances[0], log_times, accuracy)]
+        return follow_faces(instances[0], log_times, accuracy)
     return follow(instances, log_times, accuracy)
 
 
-def observe(instance: Instance, run: Run, log_times: Array, order: Array) -> Path:
-    """What a path reports, from the frame's coordinates, in which h and the margins do not cancel."""
-    axes, field, y = run.frame.axes, run.frame.field, run.y
-    w, size = product(y, axes), norm(y, _TWO)[:, 0]
-    if field.tilt[0]:
-        rho, h = y[:, 0], product(y * (np.arange(len(axes)) > 0), axes)
-    elif instance.svm.separable:
-        u = convert(instance.svm.w, y.dtype == object)
-        u = u / norm(u, _TWO)
-        rho = w @ u
-        h = w - np.outer(rho, u)
-    else:
-        rho, h = size * np.nan, w * np.nan
-    across = norm(h, _TWO)[:, 0]
+def _directions(instances: Sequence[Instance], run: Run) -> Array:
+    """u in each frame: the first axis of a tilted one, and NaN if there is no u."""
+    u = like(np.zeros(run.frame.axes.shape[:2]), run.y)
+    u[:, 0] += 1
+    for k in np.flatnonzero(~run.frame.field.tilt).tolist():
+        if instances[k].svm.separable:
+            w = convert(instances[k].svm.w, run.y.dtype == object)
+            u[k, : len(w)] = w / norm(w, EUCLIDEAN)
+        else:
+            u[k] *= np.nan
+    return u[:, None]
+
+
+def observe(instances: Sequence[Instance], run: Run, log_times: Array, order: Array) -> list[Path]:
+    """What the paths report, from the frames' coordinates, in which h and the margins do not cancel."""
+    axes, field, y, u = run.frame.axes, run.frame.field, run.y, _directions(instances, run)
+    size, rho = norm(y, EUCLIDEAN)[..., 0], (y * u).sum(axis=-1)
+    h = product(y - rho[..., None] * u, axes)
+    across = norm(h, EUCLIDEAN)[..., 0]
     excess = np.where(floats(rho) > 0, across * across / (size + rho), size - rho)
-    margins = field.margins(y)
-    nearest = margins[np.arange(len(y)), floats(margins).argmin(axis=1)] + field.eps[0] * norm(y, field.q)[:, 0]
+    margins, log_shares = field.margins(y), field.log_shares[:, None]
+    lowest = np.where(floats(log_shares) > -np.inf, floats(margins), np.inf).argmin(axis=-1, keepdims=True)
+    nearest = np.take_along_axis(margins, lowest, axis=-1) + field.eps[:, None, None] * norm(y, field.q)
     columns = {
-        "w": w,
-        "velocity": product(run.velocity, axes) * -np.expm1(-run.s)[:, None],
+        "w": product(y, axes),
+        "velocity": product(run.velocity, axes) * -np.expm1(-run.s)[..., None],
         "norm": size,
         "rho": rho,
         "h": h,
-        "gap": norm(np.stack([across, excess], axis=1), _TWO)[:, 0] / size,
-        "margin": nearest / size,
-        "log_loss": log_sum_exp(field.log_shares + field.loss.log_value(margins)),
+        "gap": norm(np.stack([across, excess], axis=-1), EUCLIDEAN)[..., 0] / size,
+        "margin": nearest[..., 0] / size,
+        "log_loss": log_sum_exp(log_shares + field.loss.log_value(margins)),
         "error": run.error + (0 if y.dtype == object else 1e-13 * size),
     }
-    back, lost = np.argsort(order), order[run.reached :]
+    back = np.argsort(order)
     for name, values in columns.items():
-        columns[name] = values[back]
-        columns[name][lost] = np.nan
-    return Path(Outcome.REACHED if not len(lost) else run.outcome, log_times, **columns)
+        columns[name] = values[:, back]
+        columns[name][back >= run.reached[:, None]] = np.nan
+    paths = []
+    for k, instance in enumerate(instances):
+        own = {name: v[k] if v.ndim == 2 else v[k, :, : instance.data.d] for name, v in columns.items()}
+        paths.append(
+            Path(Outcome.REACHED if run.reached[k] == len(order) else Outcome(run.outcome[k]), log_times, **own)
+        )
+    return paths

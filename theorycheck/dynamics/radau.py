@@ -11,6 +11,7 @@ import numpy as np
 from flint import arb_mat, ctx
 from numpy.polynomial import legendre
 
+from theorycheck.dynamics import compiled
 from theorycheck.dynamics.arithmetic import Array, balls, floats, midpoints, to_array, to_matrix
 from theorycheck.dynamics.field import BallField, Field
 
@@ -85,6 +86,8 @@ def collocate(field: Field, y: Array, clock: Array, h: Array, z: Array, scale: A
     rows, stages, d = z.shape
     method = tableau(stages)
     clocks = clock[:, None] + h[:, None] * method.points[1:]
+    if field.compiled and stages <= compiled.MOST_STAGES:
+        return compiled.collocate(field, y, clocks, h, z, scale, method.derivative[1:], NEWTON_STEPS)
     result, live, before = np.full(z.shape, np.nan), np.arange(rows), np.zeros(rows)
     for iteration in range(NEWTON_STEPS):
         velocity, hessians = field.linearise(y[live, None] + z, clocks[live], floor)

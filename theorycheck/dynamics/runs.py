@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 
-from theorycheck.dynamics.arithmetic import Array, convert, floats, like
+from theorycheck.dynamics.arithmetic import Array, convert, floats, length, like, product
 from theorycheck.dynamics.field import Field
-from theorycheck.dynamics.frames import Frame, frame, stack
+from theorycheck.dynamics.frames import Frame, frames
 from theorycheck.dynamics.instance import Instance
 from theorycheck.dynamics.norms import nearest_subgradient, norm
 from theorycheck.dynamics.stepper import Accuracy, Origin, Outcome, Step, Stepper
@@ -17,16 +18,16 @@ ROUGH_AXES = 30
 
 @dataclass
 class Run:
-    """One flow at each time, in its frame. `velocity` is dy/ds. Rows from `reached` on mean nothing."""
+    """A batch of flows at each time, in their frames. `velocity` is dy/ds. Times from `reached` on mean nothing."""
 
     frame: Frame
-    log_tau: float
+    log_tau: Array
     s: Array
     y: Array
     velocity: Array
     error: Array
-    reached: int
-    outcome: Outcome
+    reached: Array
+    outcome: Array
 
 
 def time_scale(field: Field, y: Array, unit: Array) -> Array:
@@ -42,11 +43,17 @@ def stretched(log_times: Array, log_tau: Array) -> Array:
     return np.frompyfunc(lambda v: v.exp().log1p().mid(), 1, 1)(excess)
 
 
-def origins(instances: Sequence[Instance], frames: Sequence[Frame]) -> Origin:
+def origins(instances: Sequence[Instance], frame: Frame) -> Origin:
     rests, closing = np.zeros(len(instances), bool), np.zeros(len(instances))
-    launch = np.zeros((len(instances), max(instance.data.d for instance in instances)))
-    slope = float(instances[0].loss.slope(np.zeros(1))[0])
-    for k, instance in enumerate(instances):
+    field, slope = frame.field, float(instances[0].loss.slope(np.zeros(1))[0])
+    radii, g = floats(field.eps), floats(field.g)
+    # With ε < γ the mean point is longer than ε, so the flow leaves 0 along it.
+    drifting = field.tilt & (g > 0)
+    means = (np.exp(floats(field.log_shares))[:, None] @ floats(field.x))[:, 0]
+    means[:, 0] += g + radii
+    launch = np.where((drifting & (radii > 0))[:, None], slope * means * (1 - radii / length(means))[:, None], 0)
+    for k in np.flatnonzero(~drifting).tolist():
+        instance = instances[k]
         eps, mean = float(instance.eps), instance.mean
         if not eps:
             continue
@@ -57,22 +64,19 @@ def origins(instances: Sequence[Instance], frames: Sequence[Frame]) -> Origin:
             closing[k] = slope * max(room, 0) / np.sqrt(len(mean))
         else:
             normal = nearest_subgradient(0 * mean, mean / eps, instance.q)
-            launch[k, : len(mean)] = slope * floats(frames[k].axes) @ (mean - eps * normal)
+            launch[k] = slope * floats(frame.axes[k, :, : len(mean)]) @ (mean - eps * normal)
     return Origin(rests, closing, launch)
 
 
-def follow(
-    instances: Sequence[Instance], log_times: Array, accuracy: Accuracy, steps: list[Step] | None = None
-) -> list[Run]:
+def follow(instances: Sequence[Instance], log_times: Array, accuracy: Accuracy, steps: list[Step] | None = None) -> Run:
     """Run instances that share q and the loss to increasing times. `steps` collects the steps of a single one."""
-    frames = [frame(instance, accuracy.precise) for instance in instances]
-    field, unit = stack([f.field for f in frames]), floats([instance.unit for instance in instances])
-    y = np.zeros((len(frames), field.x.shape[2]), field.x.dtype)
-    for k, f in enumerate(frames):
-        y[k, : len(f.axes)] = f.axes @ convert(instances[k].start, accuracy.precise)
+    frame, unit = frames(instances, accuracy.precise), floats([instance.unit for instance in instances])
+    field, d = frame.field, frame.axes.shape[1]
+    starts = [v for instance in instances for v in instance.start + (Fraction(0),) * (d - instance.data.d)]
+    y = product(frame.axes, convert(starts, accuracy.precise).reshape(-1, d, 1))[..., 0]
     log_tau = time_scale(field, y, unit)
     goals = stretched(log_times, log_tau)
-    stepper = Stepper(field, y, like(0 * unit, y), log_tau, unit, origins(instances, frames), accuracy)
+    stepper = Stepper(field, y, like(0 * unit, y), log_tau, unit, origins(instances, frame), accuracy)
     states, velocities = (np.repeat(y[:, None], len(log_times), axis=1) for _ in range(2))
     errors, reached, rows = np.zeros(goals.shape), np.zeros(len(y), int), np.arange(len(y))
     while len(rows):
@@ -86,8 +90,4 @@ def follow(
     if field.q != 2:
         # Where a path meets an axis the field is not smooth, and the estimate of a step can fall short.
         errors *= ROUGH_AXES
-    runs = []
-    for k, f in enumerate(frames):
-        state, velocity = states[k, :, : len(f.axes)], velocities[k, :, : len(f.axes)]
-        runs.append(Run(f, log_tau[k], goals[k], state, velocity, errors[k], reached[k], Outcome(stepper.outcome[k])))
-    return runs
+    return Run(frame, log_tau, goals, states, velocities, errors, reached, stepper.outcome)
