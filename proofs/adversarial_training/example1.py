@@ -1,4 +1,4 @@
-"""Example 1: outliers in other coordinates add their own classifier. Of the blocks we use only x_i·z_j = 0."""
+"""Example 1: outliers in other coordinates add their own classifier. Of the blocks we use only xᵢ·zⱼ = 0."""
 
 from theorycheck import Claim, Finding
 

@@ -131,13 +131,13 @@ FINDING = Finding(
             "37b",
             "the middle equality",
             SUBSTITUTED,
-            note="The sign of h·x_i is wrong, and the last factor treats w/‖w‖ as u.",
+            note="The sign of h·xᵢ is wrong, and the last factor treats w/‖w‖ as u.",
         ),
         _step(
             "37c",
-            "the last inequality, which drops h·x_i",
+            "the last inequality, which drops h·xᵢ",
             DROPS_H,
-            note="On the points (1, 0) and (1, 1), h·x_i grows without bound.",
+            note="On the points (1, 0) and (1, 1), h·xᵢ grows without bound.",
         ),
         _step(
             "37d",

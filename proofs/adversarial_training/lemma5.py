@@ -62,7 +62,7 @@ FINDING = Finding(
         ),
         Finding(
             "lemma5.sign",
-            "the sentence after it: u·(x_i − x_j) > 0 for a support vector x_i",
+            "the sentence after it: u·(xᵢ − xⱼ) > 0 for a support vector xᵢ",
             Claim(
                 "dot(w_hat, a - b) > 0", let=["w_hat, a, b: vector"], assume=["dot(w_hat, a) == 1", "dot(w_hat, b) > 1"]
             ),

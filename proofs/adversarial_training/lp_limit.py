@@ -180,7 +180,7 @@ FINDING = Finding(
     repairs=[
         Finding(
             "lp-limit.robust",
-            "it tends to the unit vector that maximises min w·x_i − ε‖w‖_q",
+            "it tends to the unit vector that maximises min w·xᵢ − ε‖w‖_q",
             TRUE_LIMIT,
             checker=attacks,
         )

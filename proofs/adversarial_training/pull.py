@@ -1,6 +1,6 @@
 """The pull on h at one late point v, when the weights of the points are nearly those of the support at h.
 
-h* is where the support vectors, with the weights exp(−h*·x_i), pull along u alone. Elsewhere they pull h toward it.
+h* is where the support vectors, with the weights exp(−h*·xᵢ), pull along u alone. Elsewhere they pull h toward it.
 """
 
 from theorycheck import Claim

@@ -1,6 +1,6 @@
 """The true rate of Theorem 1, in each of the four regimes. `dynamics.asymptotics` tells which one given data are in.
 
-The regime is decided by the support vectors alone, through the weights exp(−h·x_i) with which they pull along u.
+The regime is decided by the support vectors alone, through the weights exp(−h·xᵢ) with which they pull along u.
 """
 
 import math

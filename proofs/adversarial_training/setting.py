@@ -1,4 +1,4 @@
-"""The paper's objects and premises, stated once. As in the paper, x[i] stands for the folded point y_i·x_i."""
+"""The paper's objects and premises, stated once. As in the paper, x[i] stands for the folded point yᵢ·xᵢ."""
 
 import re
 from collections.abc import Sequence

@@ -79,6 +79,6 @@ FINDING = Finding(
     steps=[Finding("stationarity.14", "equation 14 follows from 13, for w* ≠ 0", REARRANGED, equation=14)],
     repairs=[
         Finding("stationarity.nonzero", "both equations hold if w* ≠ 0", REPAIRED, checker=tried.OUTLIERS),
-        Finding("stationarity.zero", "0 is a minimiser if ‖mean x_i‖ ≤ ε", AT_THE_KINK, checker=tried.CENTRED),
+        Finding("stationarity.zero", "0 is a minimiser if ‖mean xᵢ‖ ≤ ε", AT_THE_KINK, checker=tried.CENTRED),
     ],
 )

@@ -83,7 +83,7 @@ FINDING = Finding(
         ),
         Finding(
             "theorem1.47a",
-            "x_i·h ≤ 0 for a support vector",
+            "xᵢ·h ≤ 0 for a support vector",
             Claim(
                 "dot(x[j], h) <= 0",
                 let=["N, j: integer", "x: vector[N]", "alpha: real[N]", "w_hat, h: vector"],

@@ -1,6 +1,6 @@
 """Theorem 2 (equation 16): the confidence of w* when ε is at least half the diameter of the data.
 
-x is the class k and z the other, both folded. So the distance between raw points of two classes is ‖x_i + z_j‖.
+x is the class k and z the other, both folded. So the distance between raw points of two classes is ‖xᵢ + zⱼ‖.
 """
 
 from collections.abc import Sequence

@@ -1,7 +1,6 @@
 """The paper's casebook, run once as a user would run it."""
 
 import json
-import random
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -9,6 +8,7 @@ from fractions import Fraction
 import pytest
 from reference import EXAMPLES
 from theorycheck_proofs.adversarial_training import CASEBOOK, regimes
+from theorycheck_proofs.adversarial_training.descent_numerics import OnDescent
 
 from theorycheck import InputError, Trial, provers, verify
 from theorycheck.dynamics import asymptotics
@@ -69,7 +69,9 @@ def test_the_verdict(by_id, id):
 
 
 def test_the_saved_results_verify(results):
-    saved = json.loads(json.dumps({"format": 1, "results": [result.to_json() for result in results]}))
+    # Each kind of certificate; a long run replays them all.
+    chosen = [r for r in results if EXAMPLES > 1 or r.id in ("lemma2", "stationarity", "theorem2", "low-confidence")]
+    saved = json.loads(json.dumps({"format": 1, "results": [result.to_json() for result in chosen]}))
     assert verify(saved) == []
 
 
@@ -154,7 +156,9 @@ def falsified(id):
 
 
 # A false line uses up its whole budget, so all of them are tried only in a long run.
-@pytest.mark.parametrize("id", PROVED if EXAMPLES > 1 else random.Random(0).sample(PROVED, 6))
+@pytest.mark.parametrize(
+    "id", PROVED if EXAMPLES > 1 else ["convexity", "lemma1.rate", "theorem1.offset", "example1.12"]
+)
 def test_a_statement_made_false_is_not_proved(results, id):
     claim = falsified(id)
     assert claim.statement.conclusion != FINDINGS[id].claim.statement.conclusion
@@ -165,7 +169,6 @@ def test_a_statement_made_false_is_not_proved(results, id):
 @pytest.mark.parametrize(
     "id",
     [
-        "lemma2",
         "theorem1.offset",
         "theorem1.one-point",
         "stationarity.nonzero",
@@ -174,9 +177,12 @@ def test_a_statement_made_false_is_not_proved(results, id):
     ],
 )
 def test_a_checker_sees_a_statement_made_false(id):
-    claim = falsified(id)
-    claim = replace(claim, show=claim.show.replace("eta^2*", "eta/1000*"))
-    assert FINDINGS[id].checker(Trial(claim, digits=20)).violations
+    assert FINDINGS[id].checker(Trial(falsified(id), digits=20)).violations
+
+
+def test_descent_sees_a_bound_that_is_too_tight():
+    tight = replace(FINDINGS["lemma2"].claim, show=FINDINGS["lemma2"].claim.show + "/1000")
+    assert OnDescent(cases=4)(Trial(tight, digits=16)).violations
 
 
 @pytest.mark.parametrize("kind", ["offset", "flat", "unattained", "power"])

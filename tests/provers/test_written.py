@@ -140,3 +140,20 @@ def test_induction_reaches_the_conclusion_beside_a_recursion():
     lines = {"let": ["c: real"], "define": ["x[0] = 0", "x[k+1] = x[k] + 1/c"], "assume": ["c > 0"]}
     claim = Claim("forall k: integer >= 0, x[k] >= 0", proof="induction k from 0\ndone by hypothesis, x", **lines)
     assert provers.prove(claim, claim.statement, thorough=False).argument.verdict == "proved"
+
+
+def test_a_line_takes_from_a_lemma_what_it_needs():
+    bounded = "exists K: real, eventually t, f(t) > 0 and log(f(t)) <= K and 1/f(t) <= K"
+    lemma = Claim(bounded, id="bounded", let=["f: real -> real"], assume=[bounded], proof="done by h1")
+    proof = "use bounded\nobtain K: real with low: eventually t, 1/f(t) <= K\ntake K\ndone by low"
+    claim = Claim(
+        "exists K: real, eventually t, 1/f(t) <= K", let=lemma.let, assume=[bounded], uses=[lemma], proof=proof
+    )
+    assert provers.prove(claim, claim.statement, thorough=False).argument.verdict == "proved"
+
+
+@pytest.mark.parametrize(("point", "verdict"), [("0", "undefined"), ("1", None)])
+def test_a_written_proof_shows_that_a_claim_has_no_value(point, verdict):
+    claim = Claim("1/x != 0", proof=f"refute as undefined with x = {point}")
+    argument = provers.prove(claim, claim.statement, thorough=False).argument
+    assert (argument and argument.verdict) == verdict

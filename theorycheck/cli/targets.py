@@ -37,6 +37,11 @@ def _restored(path: str) -> list[Result]:
     return results
 
 
+def _is_from(book: casebook.Casebook, result: Result) -> bool:
+    """A user's claim may have a bundled id, but hardly its title too."""
+    return result.id in book.results and book.finding(result.id).title == result.title
+
+
 def _groups(targets: Sequence[str], setting: dict[str, Any]) -> list[_Group]:
     books, groups = casebook.casebooks(), dict[object, _Group]()
 
@@ -52,7 +57,7 @@ def _groups(targets: Sequence[str], setting: dict[str, Any]) -> list[_Group]:
             add(book.name, _Group(book.title, book), book.finding(target), target)
         elif suffix == ".json":
             for result in _restored(target):
-                book = next((book for book in books if book.results.get(result.id, [None])[0] == result.title), None)
+                book = next((book for book in books if _is_from(book, result)), None)
                 add((target, book and book.name), _Group(book.title if book else name, book), result, "verify", target)
         elif suffix in (".toml", ".py", ".tex") or os.path.isfile(target):
             for item in load(target):
