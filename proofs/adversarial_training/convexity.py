@@ -3,8 +3,8 @@
 from theorycheck import Claim, Finding
 
 from .assumptions import LOGISTIC
-from .losses import CONVEX_LOSS
-from .numerics import AtPoints
+from .checkers.flows import AtPoints
+from .lemmas.losses import CONVEX_LOSS
 from .setting import DATA, OBJECTIVE, RADIUS, SHAPE
 
 _LET = [*DATA, "v, z: vector", "theta: real"]

@@ -2,9 +2,9 @@
 
 from theorycheck import Claim, Finding
 
-from . import two_sets_numerics as tried
+from .checkers import two_sets as tried
+from .lemmas.two_sets import SETS, hard_margin
 from .setting import SVM
-from .two_sets import SETS, hard_margin
 
 IN_THE_CONE = Claim(
     "(forall v: vector, (forall i in 1..N, dot(v, x[i]) >= 1) => dot(v, w_hat) >= norm(w_hat)^2)"

@@ -7,11 +7,11 @@ the b[i] span. Reading: "≫" is a factor of 10, the loss is the logistic, and d
 from theorycheck import Claim, Finding
 
 from .assumptions import LOGISTIC, LOGISTIC_LOSS
-from .demonstrations import features
+from .checkers.demonstrations import features
+from .checkers.two_sets import with_features
 from .example1 import IN_THE_CONE
+from .lemmas.two_sets import hard_margin
 from .setting import SHAPE, unlabelled
-from .two_sets import hard_margin
-from .two_sets_numerics import with_features
 
 _SETS = ["N1, N2: integer", "a, b: vector[N1]", "z: vector[N2]"]
 _BLOCKS = "blocks: forall i in 1..N1, forall j in 1..N1, dot(a[i], b[j]) == 0"

@@ -3,7 +3,7 @@
 from theorycheck import Claim, Finding
 
 from .assumptions import LOGISTIC
-from .numerics import AtPoints
+from .checkers.flows import AtPoints
 from .setting import DATA, OBJECTIVE, RADIUS, SHAPE
 
 _SUM = "sum(l'(m(v, i))*(x[i] - eps*v/norm(v)), i, 1, N)"

@@ -6,8 +6,8 @@ Reading: the step is at most 1/L, as in its proof, and Assumption 3 is one on th
 from theorycheck import Claim, Finding
 
 from .assumptions import LOGISTIC
-from .descent import FALLS, HARMONIC, RATES
-from .descent_numerics import OnDescent
+from .checkers.descent import OnDescent
+from .lemmas.descent import FALLS, HARMONIC, RATES
 from .setting import DATA, OBJECTIVE, RADIUS, SEPARABLE, about_descent
 
 STATEMENT = about_descent(

@@ -6,9 +6,9 @@ distance from the flow to the polygon through the iterates. What one step adds t
 
 from theorycheck import Claim, Finding
 
-from .descent import FALLS, PARABOLA
-from .descent_numerics import OnDescent
-from .growth import TANGENT
+from .checkers.descent import OnDescent
+from .lemmas.descent import FALLS, PARABOLA
+from .lemmas.growth import TANGENT
 from .setting import about_descent
 
 SINKS = Claim(

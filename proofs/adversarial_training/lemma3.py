@@ -7,11 +7,11 @@ from typing import Any
 
 from theorycheck import Claim, Finding
 
-from . import on_axis
-from .numerics import OnFlows
-from .regimes import InRegime
+from .checkers.flows import OnFlows
+from .checkers.regimes import InRegime
+from .lemmas.split import SPLITS
 from .setting import about_flow
-from .split import SPLITS
+from .witnesses import on_axis
 
 # Equation 26 defines r. The steps that are algebra are read of every vector v = w(t) other than 0.
 _RESIDUAL: dict[str, Any] = {"define": ["u = w_hat/norm(w_hat)", "r = v - norm(v)*u", "cosine = dot(v, u)/norm(v)"]}

@@ -8,13 +8,13 @@ from typing import Any
 
 from theorycheck import Claim, Finding
 
-from . import exponential
-from .drifting import DROPS_H, PLAIN
-from .growth import GROWTH
-from .margins import SVM_GEOMETRY
-from .numerics import OnFlows
+from .checkers.flows import OnFlows
+from .lemmas import exponential
+from .lemmas.growth import GROWTH
+from .lemmas.margins import SVM_GEOMETRY
+from .lemmas.split import SPLITS
 from .setting import DATA, DIRECTION, MARGIN, RADIUS, about_flow
-from .split import SPLITS
+from .witnesses.drifting import DROPS_H, PLAIN
 
 STATEMENT = about_flow(
     "limit((gamma - eps)*rho(t)/log(t), t, oo) == 1",

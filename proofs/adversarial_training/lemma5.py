@@ -7,8 +7,8 @@ from typing import Any
 
 from theorycheck import Claim, Finding
 
-from .growth import GROWTH
-from .numerics import OnFlows
+from .checkers.flows import OnFlows
+from .lemmas.growth import GROWTH
 from .setting import about_flow
 
 _NEARER = "dot(w_hat, x[i]) == 1 and dot(w_hat, x[j]) > 1 => dot(w(t), x[i]) < dot(w(t), x[j])"

@@ -6,10 +6,10 @@ the classes. It fails already when all raw points are at one place a: n of them 
 
 from theorycheck import Claim, Finding
 
-from . import two_sets_numerics as tried
-from .demonstrations import confidence
+from .checkers import two_sets as tried
+from .checkers.demonstrations import confidence
+from .lemmas.two_sets import EXPONENTIAL, ON_A_LINE, UNION
 from .setting import RADIUS
-from .two_sets import EXPONENTIAL, ON_A_LINE, UNION
 
 _AT_ONE_PLACE = [UNION[0], "L(v: vector, n: integer) = n*exp(-m(v, a)) + exp(-m(v, -a))"]
 _LEAST = "(forall v: vector, L(w, n) <= L(v, n))"

@@ -6,8 +6,8 @@ q is the exponent dual to the attack's, so q = 1 is the ℓ∞ attack. The loss 
 
 from theorycheck import Claim, Finding
 
-from .demonstrations import attacks
-from .growth import NEGLIGIBLE, TURNING
+from .checkers.demonstrations import attacks
+from .lemmas.growth import NEGLIGIBLE, TURNING
 from .setting import DATA, RADIUS, SVM
 
 _LET = [*DATA, "q: real", "w: real -> vector"]

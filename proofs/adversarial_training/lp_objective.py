@@ -2,8 +2,8 @@
 
 from theorycheck import Claim, Finding
 
-from . import two_sets_numerics as tried
-from .losses import CONVEX_LOSS
+from .checkers import two_sets as tried
+from .lemmas.losses import CONVEX_LOSS
 from .setting import RADIUS, SHAPE
 
 _CASES = {"p": ("for 1 < p < ∞", 4.0), "oo": ("for p = ∞", float("inf")), "1": ("for p = 1", 1.0)}

@@ -2,8 +2,8 @@
 
 from theorycheck import Claim, Finding
 
-from .losses import CONVEX_LOSS
-from .numerics import AtPoints
+from .checkers.flows import AtPoints
+from .lemmas.losses import CONVEX_LOSS
 from .setting import RADIUS, SHAPE
 
 _WORST = "l(dot(v, y) - eps*norm(v))"

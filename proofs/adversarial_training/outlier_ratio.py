@@ -4,9 +4,9 @@ from typing import Any
 
 from theorycheck import Claim, Finding
 
-from . import two_sets_numerics as tried
+from .checkers import two_sets as tried
+from .lemmas.two_sets import AT_POINT, PULLS, SETS, UNION
 from .setting import RADIUS, SHAPE
-from .two_sets import AT_POINT, PULLS, SETS, UNION
 
 
 def _spectrum(k: int, points: str) -> str:

@@ -2,10 +2,10 @@
 
 from theorycheck import Claim, Finding
 
-from . import two_sets_numerics as tried
-from .demonstrations import persistence
+from .checkers import two_sets as tried
+from .checkers.demonstrations import persistence
+from .lemmas.two_sets import AT_POINT, EXPONENTIAL, LEAST, UNION
 from .setting import RADIUS
-from .two_sets import AT_POINT, EXPONENTIAL, LEAST, UNION
 
 _COPIES = [
     UNION[0],

@@ -2,8 +2,8 @@
 
 from theorycheck import Claim, Finding
 
-from . import two_sets_numerics as tried
-from .two_sets import SETS, hard_margin
+from .checkers import two_sets as tried
+from .lemmas.two_sets import SETS, hard_margin
 
 _EACH = [*hard_margin("w1", "x", "N1"), *hard_margin("w2", "z", "N2")]
 _BOTH = "(forall i in 1..N1, dot({0}, x[i]) >= 1) and (forall i in 1..N2, dot({0}, z[i]) >= 1)"

@@ -9,8 +9,8 @@ from typing import Any
 from theorycheck import Claim, Finding
 
 from .assumptions import LOGISTIC
-from .losses import CONVEX_LOSS
-from .numerics import AtPoints
+from .checkers.flows import AtPoints
+from .lemmas.losses import CONVEX_LOSS
 from .setting import DATA, LIPSCHITZ, OBJECTIVE, RADIUS, SHAPE, SMOOTHNESS
 
 UNIT_VECTORS = Claim(

@@ -2,10 +2,10 @@
 
 from theorycheck import Claim, Finding
 
-from . import two_sets_numerics as tried
-from .losses import CONVEX_LOSS
+from .checkers import two_sets as tried
+from .lemmas.losses import CONVEX_LOSS
+from .lemmas.two_sets import AT_POINT, EXPONENTIAL, LEAST, PULLS, UNION
 from .setting import RADIUS, SHAPE
-from .two_sets import AT_POINT, EXPONENTIAL, LEAST, PULLS, UNION
 
 _GRADIENT = "(sum(p(x[i])*(x[i] - eps*w/norm(w)), i, 1, N1) + sum(p(z[i])*(z[i] - eps*w/norm(w)), i, 1, N2))/(N1 + N2)"
 

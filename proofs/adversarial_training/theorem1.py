@@ -10,13 +10,14 @@ from typing import Any
 from theorycheck import Claim, Evidence, Finding, Plot, Trial
 from theorycheck.dynamics import Instance, asymptotics
 
-from . import drifting, lemma2, regimes
+from . import lemma2, regimes
 from .assumptions import LOGISTIC
-from .descent_numerics import OnDescent
-from .direction import ACROSS, DESCENT_DIRECTION, DIRECTION, SIZES, SQUARE_ROOT
-from .numerics import LOG_TIMES, OnFlows, paths
-from .one_point import RATE
+from .checkers.descent import OnDescent
+from .checkers.flows import LOG_TIMES, OnFlows, paths
+from .lemmas.direction import ACROSS, DESCENT_DIRECTION, DIRECTION, SIZES, SQUARE_ROOT
+from .lemmas.one_point import RATE
 from .setting import ODE, SVM
+from .witnesses import drifting
 
 
 class _Exponents(OnFlows):

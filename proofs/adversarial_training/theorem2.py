@@ -8,9 +8,9 @@ from typing import Any
 
 from theorycheck import Claim, Finding
 
-from . import two_sets_numerics as tried
+from .checkers import two_sets as tried
+from .lemmas.two_sets import AT_POINT, EXPONENTIAL, LEAST, ON_A_LINE, UNION
 from .setting import RADIUS, unlabelled
-from .two_sets import AT_POINT, EXPONENTIAL, LEAST, ON_A_LINE, UNION
 
 _WITHIN = [
     "within1: forall i in 1..N1, forall j in 1..N1, norm(x[i] - x[j]) <= 2*eps",

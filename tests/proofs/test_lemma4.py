@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import mpmath
 import pytest
-from theorycheck_proofs.adversarial_training import exponential, growth, lemma4, margins, numerics, setting
+from theorycheck_proofs.adversarial_training import lemma4, setting
+from theorycheck_proofs.adversarial_training.checkers import flows as numerics
+from theorycheck_proofs.adversarial_training.lemmas import exponential, growth, margins
 
 from theorycheck import Trial, provers, slack
 from theorycheck.dynamics import Instance, flow

@@ -7,8 +7,9 @@ from fractions import Fraction
 
 import pytest
 from reference import EXAMPLES
-from theorycheck_proofs.adversarial_training import CASEBOOK, regimes
-from theorycheck_proofs.adversarial_training.descent_numerics import OnDescent
+from theorycheck_proofs.adversarial_training import CASEBOOK
+from theorycheck_proofs.adversarial_training.checkers import regimes
+from theorycheck_proofs.adversarial_training.checkers.descent import OnDescent
 
 from theorycheck import InputError, Trial, provers, verify
 from theorycheck.dynamics import asymptotics

@@ -2,10 +2,10 @@
 
 from theorycheck import Claim
 
-from . import lemma2
+from .. import lemma2
+from ..setting import GAP, SPLIT, about_descent, about_flow
 from .growth import CLOSE, GROWTH, TURN, TURNING
 from .margins import SVM_GEOMETRY
-from .setting import GAP, SPLIT, about_descent, about_flow
 
 _LATE = """
     use growth

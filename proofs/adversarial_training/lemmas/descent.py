@@ -6,10 +6,10 @@ quadratic upper bound holds at every other point, inside the region or not, and 
 
 from theorycheck import Claim
 
+from ..setting import DATA, LIPSCHITZ, OBJECTIVE, RADIUS, SHAPE, SMOOTHNESS, about_descent
 from .growth import PROGRESS
 from .losses import CONVEX_LOSS, LIKE_EXP, LONG_TAIL
 from .margins import SVM_GEOMETRY
-from .setting import DATA, LIPSCHITZ, OBJECTIVE, RADIUS, SHAPE, SMOOTHNESS, about_descent
 
 SMOOTH_LOSS = Claim(
     "beta > 0 and forall r, s: real, l(s) <= l(r) + l'(r)*(s - r) + beta/2*(s - r)^2",

@@ -2,7 +2,7 @@
 
 from theorycheck import Claim
 
-from .setting import DATA, DIRECTION, RADIUS, SEPARABLE, SVM
+from ..setting import DATA, DIRECTION, RADIUS, SEPARABLE, SVM
 
 SVM_GEOMETRY = Claim(
     "norm(w_hat) > 0 and norm(u) == 1 and (forall i in 1..N, dot(u, x[i]) >= gamma)"

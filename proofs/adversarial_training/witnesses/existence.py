@@ -12,9 +12,9 @@ from typing import Any
 
 from theorycheck import Claim
 
-from .assumptions import LOGISTIC, LOGISTIC_LOSS
-from .losses import CONVEX_LOSS
-from .setting import (
+from ..assumptions import LOGISTIC, LOGISTIC_LOSS
+from ..lemmas.losses import CONVEX_LOSS
+from ..setting import (
     ASSUMPTION_1,
     ASSUMPTION_2,
     DATA,

@@ -1,8 +1,8 @@
 """The loss exp(-s), for which Lemma 4 holds with explicit constants from t = 0 on."""
 
+from ..setting import about_exponential_flow
 from .growth import DECAY, LOGARITHMIC, NEGLIGIBLE, PROGRESS
 from .margins import SVM_GEOMETRY
-from .setting import about_exponential_flow
 
 BOUNDS = about_exponential_flow(
     "forall t >= 0, log((1/L(w(0)) + g^2*t)/N)/g <= rho(t) <= norm(w(t))"

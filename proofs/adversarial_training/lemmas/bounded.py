@@ -6,10 +6,10 @@ vector gains weight as h grows, and pushes h back.
 
 from theorycheck import Claim
 
+from ..setting import DATA, GAP, GEOMETRY, GIVEN_DIRECTION, OBJECTIVE, RADIUS, SHAPE, about_flow
 from .growth import GROWTH, TURN
 from .losses import LIKE_EXP, LONG_TAIL
 from .margins import SVM_GEOMETRY
-from .setting import DATA, GAP, GEOMETRY, GIVEN_DIRECTION, OBJECTIVE, RADIUS, SHAPE, about_flow
 
 SURROUNDED = [
     "kappa > 0",

@@ -8,9 +8,9 @@ from textwrap import dedent
 
 from theorycheck import Claim
 
+from ..lemmas.growth import GROWTH
+from ..setting import GAP
 from .existence import FRAME, Witness
-from .growth import GROWTH
-from .setting import GAP
 
 _PLANE = ["a(t: real) = dot(w(t), e)", "b(t: real) = dot(w(t), f)"]
 

@@ -2,9 +2,9 @@
 
 from theorycheck import Claim
 
+from ..setting import DATA, GEOMETRY, GIVEN_DIRECTION, OBJECTIVE, ODE, RADIUS, SHAPE, SPLIT, about_flow
 from .losses import CONVEX_LOSS, LIKE_EXP, LONG_TAIL
 from .margins import SVM_GEOMETRY
-from .setting import DATA, GEOMETRY, GIVEN_DIRECTION, OBJECTIVE, ODE, RADIUS, SHAPE, SPLIT, about_flow
 
 _POINT = [*DATA, "l: real -> real", "v: vector"]
 _PULL = "pull(v: vector, i: integer) = x[i] - eps*v/norm(v)"

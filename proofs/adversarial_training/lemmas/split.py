@@ -1,7 +1,7 @@
 """Equations 25 and 35: w = ρu + h, where ρ grows without bound and h is negligible beside it."""
 
+from ..setting import about_flow
 from .growth import GROWTH
-from .setting import about_flow
 
 SPLITS = about_flow(
     "(forall t >= 0, w(t) == rho(t)*u + h(t) and dot(h(t), w_hat) == 0)"

@@ -5,8 +5,8 @@ h* is where the support vectors, with the weights exp(−h*·xᵢ), pull along u
 
 from theorycheck import Claim
 
+from ..setting import DATA, GEOMETRY, OBJECTIVE, RADIUS, SHAPE
 from .bounded import SURROUNDED
-from .setting import DATA, GEOMETRY, OBJECTIVE, RADIUS, SHAPE
 
 STAR = "star(i: integer) = cases(dot(u, x[i]) == gamma, exp(-dot(h_star, x[i])), 0)"
 BALANCED = [

@@ -13,8 +13,8 @@ from theorycheck import Evidence, Plot, Trial
 from theorycheck.dynamics import Data, Instance, flow, flows, minimiser
 
 from . import plots
-from .numerics import LOG_TIMES, described, in_words, observed
-from .two_sets_numerics import Points, by_class, by_margin, points
+from .flows import LOG_TIMES, described, in_words, observed
+from .two_sets import Points, by_class, by_margin, points
 from .users_data import MET, not_separable, off_axis, users_instance
 
 _SHARES = tuple(map(Fraction, ("0", "1/4", "1/2", "3/4", "9/10")))

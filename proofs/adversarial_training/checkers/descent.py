@@ -12,7 +12,7 @@ from theorycheck import Claim, Evidence, Plot, Trial, slack
 from theorycheck.dynamics import Instance, flow, gradient_descent, objective
 
 from . import plots
-from .numerics import ROUNDING, described, drawn, in_words, plainness, setting
+from .flows import ROUNDING, described, drawn, in_words, plainness, setting
 from .users_data import MET, not_separable, off_axis, users_instance
 
 STEPS = (0, 1, 10, 100, 1000)
@@ -73,7 +73,7 @@ class OnDescent:
             instance=described(plain),
             columns=("k", "L", "‖W‖", "least margin", "distance to the flow/η"),
             rows=rows,
-            notes=[MET] * (trial.data is not None),
+            notes=[*[MET] * (trial.data is not None), *[f"tried is what it rests on: {claim.show}"] * bool(self.bound)],
             plots=[
                 Plot("Descent beside the flow", x="step k", y="distance/η", log="x", curves=apart),
                 *plots.slacks([value for value, _ in cases]),

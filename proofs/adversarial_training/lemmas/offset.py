@@ -8,11 +8,11 @@ from typing import Any
 
 from theorycheck import Claim
 
+from ..setting import GAP, SPLIT, about_flow
 from .bounded import BOUNDED, SURROUNDED
 from .growth import CLOSE, GROWTH
 from .margins import SVM_GEOMETRY
 from .pull import BALANCED, PULLED, STAR
-from .setting import GAP, SPLIT, about_flow
 from .split import SPLITS
 
 EXACT_TAIL = "exact_tail: limit(-l'(s)*exp(s), s, oo) == 1"

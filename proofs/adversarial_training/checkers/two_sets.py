@@ -14,7 +14,7 @@ from theorycheck import Evidence, Trial, slack
 from theorycheck.dynamics import Data, Instance, gradient_descent, minimiser, svm
 
 from . import plots
-from .numerics import LOSSES
+from .flows import LOSSES
 from .users_data import MET, missed, users_instance
 
 Values = dict[str, Any]

@@ -2,7 +2,7 @@
 
 from theorycheck import Claim
 
-from .setting import ASSUMPTION_2, LOSS, SHAPE
+from ..setting import ASSUMPTION_2, LOSS, SHAPE
 
 CONVEX_LOSS = Claim(
     "(forall r, s: real, r <= s => l(s) <= l(r) and l'(r) <= l'(s))"

@@ -7,9 +7,9 @@ from typing import Any
 
 from theorycheck import Claim
 
-from .existence import Witness
+from ..setting import GAP, SPLIT, about_flow
+from ..witnesses.existence import Witness
 from .growth import CLOSE, GROWTH
-from .setting import GAP, SPLIT, about_flow
 
 ONE_POINT = "single: forall i in 1..N, x[i] == gamma*u"
 _H = ["H(t: real) = norm(w(t))^2 - rho(t)^2", "p = 2*eps/g"]

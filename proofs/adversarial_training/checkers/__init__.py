@@ -1,0 +1,1 @@
+"""The numeric checkers. All of them drive `theorycheck.dynamics`."""

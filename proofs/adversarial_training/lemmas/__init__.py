@@ -1,0 +1,1 @@
+"""What the results share: the lemmas of the correct proofs."""
