@@ -34,29 +34,30 @@ PAPER = r"""% theorycheck: let x: real
 
 
 @pytest.fixture
-def run(tmp_path):
-    """Pytest in a project of its own, with no plugin but those named."""
+def run(tmp_path, monkeypatch, capsys):
+    """Pytest in a project of its own, with no plugin but those named. A `fresh` one has imported nothing yet."""
+    monkeypatch.chdir(tmp_path)
+    for key in [key for key in os.environ if key.startswith("PYTEST_")]:
+        monkeypatch.delenv(key)
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
 
-    def run(files, *arguments):
+    def run(files, *arguments, fresh=False):
         for name, text in files.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text)
-        env = {key: value for key, value in os.environ.items() if not key.startswith("PYTEST_")}
-        done = subprocess.run(
-            [sys.executable, "-m", "pytest", "-p", "theorycheck", "-q", "-rA", *arguments],
-            cwd=tmp_path,
-            env=env | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
-            capture_output=True,
-            text=True,
-        )
-        return done.returncode, done.stdout + done.stderr
+        options = ["-p", "theorycheck", "-q", "-rA", *arguments]
+        if fresh:
+            done = subprocess.run([sys.executable, "-m", "pytest", *options], capture_output=True, text=True)
+            return done.returncode, done.stdout + done.stderr
+        quiet = ["-s", "--assert=plain", "-p", "no:faulthandler"]  # these belong to the outer run
+        return pytest.main([*options, *quiet]), "".join(capsys.readouterr())
 
     return run
 
 
 def test_claims_and_displays_are_tests_also_under_xdist(run):
     files = {"claims.toml": CLAIMS, "paper/main.tex": PAPER, "paper/more.tex": "\n\\[ x^2 \\ge 0 > 1 \\]\n"}
-    status, out = run(files, "-p", "xdist", "-n1", "claims.toml", "paper/main.tex")
+    status, out = run(files, "-p", "xdist", "-n1", "claims.toml", "paper/main.tex", fresh=True)
     assert status == 1 and "3 failed, 3 passed, 1 skipped" in out, out
     for test in ("claims.toml::true", "claims.toml::known", "paper/main.tex::eq:square"):
         assert f"PASSED {test}" in out
@@ -74,7 +75,9 @@ def test_nothing_is_loaded():
     loaded = {name for name in sys.modules if name.startswith(("theorycheck", "numpy", "sympy", "rich"))}
     assert loaded == {"theorycheck", "theorycheck.errors", "theorycheck.plugin"}
 """
-    status, out = run({"test_a.py": test, "pyproject.toml": "", "data/claims/a.toml": CLAIMS, "main.tex": PAPER})
+    status, out = run(
+        {"test_a.py": test, "pyproject.toml": "", "data/claims/a.toml": CLAIMS, "main.tex": PAPER}, fresh=True
+    )
     assert status == 0 and "1 passed" in out, out
 
 
