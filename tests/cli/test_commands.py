@@ -95,3 +95,24 @@ def test_the_documented_python_is_a_claim_file(command):
 def test_the_command_line_starts_without_heavy_libraries():
     code = "import sys, theorycheck.cli; sys.exit(bool({'numpy', 'sympy', 'lark', 'flint'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_all_says_what_rests_on_a_broken_step_and_which_equation_is_left_out(command, monkeypatch):
+    sys.modules["toy_book"].NEXT = Finding("next", "Next", Claim("x^4 >= 0"), uses=["toy"], restatements={8: 7})
+    results = {"toy": ("A toy", "toy_book:TOY"), "next": ("Next", "toy_book:NEXT")}
+    monkeypatch.setattr(casebook, "casebooks", lambda: [Casebook("toys", "Toys", results, equations=8)])
+    out = command("all")[1]
+    assert "next  rests on toy" in out and "Equations 1 to 8: 6 left out" in out
+    saved = json.loads(command("all", "--json")[1])
+    assert [row["status"] for row in saved["dependencies"]] == ["survives", "survives"]
+    assert [(row["role"], row["verdict"]) for row in saved["equations"]["toys"][6:]] == [
+        ("checked", "refuted"),
+        ("restatement", "refuted"),
+    ]
+
+
+def test_an_id_in_two_casebooks_is_refused(command, monkeypatch):
+    books = [Casebook(name, name, {"toy": ("A toy", "toy_book:TOY")}) for name in ("first", "second")]
+    monkeypatch.setattr(casebook, "casebooks", lambda: books)
+    status, _, error = command("toy")
+    assert status == 2 and "first and second both have" in error

@@ -60,8 +60,8 @@ def main() -> None:
     try:
         if sys.argv[1:] == ["list"]:  # Typer loads its converters to read options, which is a third of this command
             checks.listing()
-        else:
-            app(prog_name="theorycheck")
+            sys.exit(0)
+        app(prog_name="theorycheck")
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)

@@ -163,9 +163,11 @@ def casebooks() -> list[Casebook]:
 def find(id: str, also: Sequence[str] = ()) -> Finding:
     """The bundled result with this id. `also` has other words that a slip of the hand may have meant."""
     books = casebooks()
-    for book in books:
-        if id in book.results:
+    match [book for book in books if id in book.results]:
+        case [book]:
             return book.finding(id)
+        case [first, second, *_]:
+            raise InputError(f"the casebooks {first.name} and {second.name} both have a result {id!r}: rename one")
     nearest = difflib.get_close_matches(id.lower(), [*(name for book in books for name in book.results), *also], 1, 0.5)
     advice = f"did you mean {nearest[0]}?" if nearest else "`theorycheck list` names the results"
     raise InputError(f"there is no result or command {id!r}: {advice}")

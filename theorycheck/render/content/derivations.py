@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 from theorycheck.errors import InputError
@@ -216,9 +217,11 @@ class Derivation:
             frame.goal, frame.supposing = body, True
             words.append(["fix ", Math(span)])
             if frame.numbers is not None:
-                frame.numbers = next(frame.numbers.choices(variable, guard), frame.numbers.given(variable, None))
+                supposed = T.conj(guard, body.args[0]) if body.op == "implies" else guard
+                chosen = chain(*(frame.numbers.choices(variable, condition) for condition in (supposed, guard)))
+                frame.numbers = next(chosen, frame.numbers.given(variable, None))
                 values += frame.numbers.assigned(variable)
-        return words, values
+        return words, values if frame.numbers else []
 
     def _have(self, frame: _Frame, line: Line, body: str, inner: list[Line]) -> None:
         term = parsed(body, frame.scope)
