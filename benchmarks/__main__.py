@@ -7,7 +7,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks.contests import CONTESTS, Row
+from benchmarks.contests import LONG, USUAL, Row
 
 PAGE = Path(__file__).parent.parent / "docs" / "performance.md"
 HEAD = "| work | beside | ours | theirs | ratio | target | met | check |\n|---|---|---|---|---|---|---|---|"
@@ -24,25 +24,34 @@ def line(row: Row) -> str:
     return f"| {' | '.join([row.work, row.beside, *figures, ratio, target, met, row.note])} |"
 
 
+def merged(page: str, lines: list[str]) -> str:
+    """The page with these rows in its table. Rows that were not measured again stay."""
+    table = re.search(r"(?m)^\| work \|.*(\n\|.*)*", page)
+    assert table, f"{PAGE} has no table"
+    rows = {text.split("|")[1]: text for text in [*table[0].splitlines(), *lines]}
+    return page[: table.start()] + "\n".join(rows.values()) + page[table.end() :]
+
+
 def main() -> None:
+    contests = USUAL | LONG
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("contests", nargs="*", help=f"some of {', '.join(CONTESTS)}; by default all")
-    parser.add_argument("--write", action="store_true", help="run all, and replace the table in docs/performance.md")
+    parser.add_argument("contests", nargs="*", help=f"some of {', '.join(contests)}")
+    parser.add_argument("--long", action="store_true", help=f"also run {' and '.join(LONG)}, which take minutes each")
+    parser.add_argument("--write", action="store_true", help="replace the rows measured in docs/performance.md")
     options = parser.parse_args()
-    if set(options.contests) - set(CONTESTS) or (options.write and options.contests):
-        parser.error(f"name some of {', '.join(CONTESTS)}, or use --write alone")
+    if set(options.contests) - set(contests):
+        parser.error(f"name some of {', '.join(contests)}")
     # Nobody's imports are timed.
     importlib.import_module("scipy.optimize")
-    lines = [HEAD]
+    lines = []
     print(HEAD)
     with threadpool_limits(1):
-        for name in options.contests or CONTESTS:
-            for row in CONTESTS[name]():
+        for name in dict.fromkeys([*(options.contests or USUAL), *(LONG if options.long else ())]):
+            for row in contests[name]():
                 lines.append(line(row))
                 print(lines[-1], flush=True)
     if options.write:
-        page = PAGE.read_text(encoding="utf-8")
-        PAGE.write_text(re.sub(r"(?m)^\| work \|.*(\n\|.*)*", "\n".join(lines), page, count=1), encoding="utf-8")
+        PAGE.write_text(merged(PAGE.read_text(encoding="utf-8"), lines), encoding="utf-8")
 
 
 if __name__ == "__main__":

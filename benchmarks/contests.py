@@ -1,17 +1,20 @@
 """Each contest times two sides on the same work, checks that they agree, and yields rows of the table."""
 
+import json
 import math
+import statistics
 import tracemalloc
 from collections.abc import Iterator
 from functools import cache, partial
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import mpmath
 import numpy as np
 
-from benchmarks import peers
+from benchmarks import peers, processes
 from benchmarks.problems import TWO_POINTS, Problem, cloud, problem, timed
-from theorycheck.dynamics import Data, certify, flow, flows, gradient_descent, svm
+from theorycheck.dynamics import Data, certify, compiled, flow, flows, gradient_descent, svm
 
 TIME, DIGITS = 10**100, 40
 SET = [
@@ -81,25 +84,44 @@ def later() -> Iterator[Row]:
 def batch() -> Iterator[Row]:
     rng, end = np.random.default_rng(0), math.log1p(TIME)
     cases = [problem(int(rng.integers(2, 51)), int(rng.integers(2, 6)), seed) for seed in range(1000)]
-    truth = [path.w[0] for path in flows([case.instance() for case in cases], times=TIME, tolerance=1e-12)]
-    ours, paths = timed(lambda: flows([case.instance() for case in cases], times=TIME, tolerance=1e-6), 2)
-    error = _apart(truth, [path.w[0] for path in paths], 1e-8)
 
-    def loop(count: int, *setting: Any) -> list[Any]:
-        return [peers.scipy_flow(case, end, *setting) for case in cases[:count]]
+    def together(tolerance: float = 1e-6) -> list[Any]:
+        return [path.w[0] for path in flows([case.instance() for case in cases], times=TIME, tolerance=tolerance)]
 
+    def loop(first: int, last: int, *setting: Any) -> list[Any]:
+        return [peers.scipy_flow(case, end, *setting) for case in cases[first:last]]
+
+    with patch.object(compiled, "kernel", None):
+        truth = together(1e-12)
     # The fastest setting that is accurate enough on a sample.
     trials = []
     for method, jacobian in [("LSODA", True), ("LSODA", False), ("Radau", True), ("BDF", True), ("DOP853", False)]:
         for tolerance in (1e-6, 1e-7, 1e-8, 1e-9, 1e-10):
-            cost, ends = timed(partial(loop, 40 if method == "LSODA" else 8, method, tolerance, jacobian))
+            cost, ends = timed(partial(loop, 0, 40 if method == "LSODA" else 8, method, tolerance, jacobian))
             if all(np.linalg.norm(a - b) <= 1e-8 * np.linalg.norm(b) for a, b in zip(ends, truth, strict=False)):
                 trials.append((cost / len(ends), method, tolerance, jacobian))
                 break
     _, *best = min(trials)
-    theirs, ends = timed(partial(loop, 1000, *best))
-    note = f"worst errors {error:.0e} and {_apart(truth, ends, 1e-5):.0e}; {best[0]} at {best[1]:g}"
-    yield Row("1,000 flows in floats, t = 10¹⁰⁰", "a loop over `solve_ivp`", ours, theirs, 20, note)
+    # The sides take turns, so that a change in the machine's speed reaches both.
+    ours, plain, theirs, ends = 0.0, 0.0, 0.0, []
+    for first in range(0, 1000, 250):
+        cost, w = timed(together)
+        ours += cost / 4
+        cost, part = timed(partial(loop, first, first + 250, *best))
+        theirs, ends = theirs + cost, ends + part
+        if first % 500:
+            with patch.object(compiled, "kernel", None):
+                cost, v = timed(together)
+            plain += cost / 2
+    peer = "a loop over `solve_ivp`"
+    note = f"worst errors {_apart(truth, w, 1e-8):.0e} and {_apart(truth, ends, 1e-5):.0e}; {best[0]} at {best[1]:g}"
+    yield Row("1,000 flows in floats, t = 10¹⁰⁰, as installed", peer, ours, theirs, 20, note)
+    if compiled.kernel:
+        build = processes.compile_kernel()
+        yield Row(
+            "the batch, with its kernel compiled anew", peer, ours + build, theirs, 20, f"{build:.2f} s to compile"
+        )
+    yield Row("the batch, without a compiler", peer, plain, theirs, 20, f"worst error {_apart(truth, v, 1e-8):.0e}")
 
 
 def margin() -> Iterator[Row]:
@@ -136,4 +158,23 @@ def scaling() -> Iterator[Row]:
     yield Row("its peak allocation, data included", "ourselves at N = 10⁵", peaks[1], peaks[0], 1 / 12, unit="GB")
 
 
-CONTESTS = {contest.__name__: contest for contest in (odefun, heyoka, later, batch, margin, descent, scaling)}
+def startup() -> Iterator[Row]:
+    for work, arguments, budget in [
+        ("`--help`", ["--help"], 0.3),
+        ("`list`", ["list"], 0.3),
+        ("an easy `claim`", ["claim", "x^2 + 1 >= 2*x", "--seed", "0"], 1.5),
+    ]:
+        seconds = statistics.median(processes.command(*arguments)[0] for _ in range(5))
+        yield Row(f"start-up: {work}", "its budget", seconds, budget, 1, "on the clock; median of five")
+
+
+def jobs() -> Iterator[Row]:
+    (two, first), (one, second) = (processes.command("all", "--json", "--seed", "0", "--jobs", n) for n in "21")
+    verdicts = [{result["id"]: result["verdict"] for result in json.loads(out)["results"]} for out in (first, second)]
+    if verdicts[0] != verdicts[1]:
+        raise RuntimeError("the verdicts depend on the number of jobs")
+    yield Row("`all --jobs 2`", "`--jobs 1`", two, one, 1.7, f"on the clock; the same {len(verdicts[0])} verdicts")
+
+
+USUAL = {contest.__name__: contest for contest in (odefun, heyoka, later, batch, margin, descent, startup)}
+LONG = {contest.__name__: contest for contest in (scaling, jobs)}

@@ -1,0 +1,40 @@
+"""Whole processes: the command line, and the compiler."""
+
+import resource
+import shlex
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+
+
+def command(*arguments: str) -> tuple[float, str]:
+    """The seconds on the clock that a `theorycheck` command takes, and its output."""
+    began = time.perf_counter()
+    done = subprocess.run([sys.executable, "-m", "theorycheck", *arguments], capture_output=True, encoding="utf-8")
+    # 1 only says that a statement is refuted.
+    if done.returncode not in (0, 1) or not done.stdout:
+        raise RuntimeError(f"theorycheck {shlex.join(arguments)} failed: {done.stderr}")
+    return time.perf_counter() - began, done.stdout
+
+
+def compile_kernel() -> float:
+    """The CPU seconds to compile and link the kernel afresh, as installation does."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    (module,) = project["tool"]["setuptools"]["ext-modules"]
+    compiler = shlex.split(" ".join(sysconfig.get_config_vars("LDSHARED", "CFLAGS", "CCSHARED")))
+    options = [*module["extra-compile-args"], f"-I{sysconfig.get_path('include')}"]
+    before = _children()
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([*compiler, *options, *module["sources"], "-o", f"{folder}/kernel"], cwd=ROOT, check=True)
+    return _children() - before
+
+
+def _children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
