@@ -8,11 +8,11 @@ from fractions import Fraction
 import pytest
 from reference import EXAMPLES
 from theorycheck_proofs.adversarial_training import CASEBOOK
-from theorycheck_proofs.adversarial_training.checkers import regimes
+from theorycheck_proofs.adversarial_training.checkers import flows, regimes
 from theorycheck_proofs.adversarial_training.checkers.descent import OnDescent
 
 from theorycheck import InputError, Trial, provers, verify
-from theorycheck.dynamics import asymptotics
+from theorycheck.dynamics import Instance, asymptotics
 from theorycheck.runner.casebook import GROUPS
 from theorycheck.runner.overview import dependencies, equations
 from theorycheck.runner.result import walk
@@ -213,3 +213,11 @@ def test_a_checker_says_which_assumption_a_users_data_miss(tmp_path, id, rows, e
     evidence = on_data(tmp_path, id, rows, eps)
     assert said in evidence.notes[0]
     assert evidence.cases == ("meet" in said)
+
+
+def test_a_transient_is_no_violation_and_a_lasting_failure_is_enclosed():
+    slow = Instance([[1, 0], [1, "1/1000"]], "1/2", start=[1, 0])
+    root = FINDINGS["theorem1.root"].claim
+    assert flows.observed(root, slow, flows.paths([slow])[0]) < 0
+    assert flows.confirmed(root, slow, 20) == ""
+    assert "enclosed" in flows.confirmed(FINDINGS["theorem1.rate"].claim, Instance([[3, 0]], 1, start=[1, 1]), 20)

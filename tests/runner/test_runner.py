@@ -105,3 +105,10 @@ def test_a_changed_result_fails(path, value):
         place = place[key]
     place[last] = value
     assert verify(data)
+
+
+@pytest.mark.parametrize(("show", "conflict"), [("x^2 >= 0", True), ("limit(1/t, t, oo) == 0", False)])
+def test_a_finite_run_can_contradict_a_bound_but_not_a_limit(show, conflict):
+    finding = Finding("id", "", Claim(show), checker=lambda trial: Evidence(cases=1, violations=["here"]))
+    [result], _ = run([finding], Settings(seed=0))
+    assert (result.verdict, bool(result.conflict), bool(result.evidence["notes"])) == ("proved", conflict, not conflict)

@@ -163,7 +163,7 @@ def _plan(finding: Finding, settings: Settings, jobs: list[Job], own: bool = Fal
         if finding.parts:
             found.verdict = worst(r.verdict for r in [*found.parts, *[found] * (claim is not None)])
         if tried is not None:
-            _weigh(found, tried, own_verdict=not finding.parts)
+            _weigh(found, tried, finding)
         found.statement = statement_text(found.claim, found.parts)
         nested = sum(member.seconds for group in GROUPS for member in getattr(found, group))
         found.seconds = round(nested + sum(job.seconds for job in (judged, tried) if job), 3)
@@ -190,12 +190,21 @@ def _outcome(finding: Finding, job: Job | None) -> Result:
     )
 
 
-def _weigh(result: Result, job: Job, own_verdict: bool) -> None:
+def _is_about_a_limit(claim: Claim | None) -> bool:
+    from theorycheck.search.hunt import is_asymptotic
+
+    return claim is not None and is_asymptotic(claim.statement.conclusion)
+
+
+def _weigh(result: Result, job: Job, finding: Finding) -> None:
     """Numeric evidence moves a verdict between `unknown` and `supported`, and nowhere else."""
     result.evidence = evidence = job.report or {**asdict(Evidence()), "notes": [f"numeric check: {job.fault}"]}
-    if evidence["violations"] and result.verdict == "proved":
+    if evidence["violations"] and result.verdict == "proved" and _is_about_a_limit(finding.claim):
+        early = [f"a finite run was still far from the limit, {seen}" for seen in evidence["violations"]]
+        result.evidence = evidence | {"violations": [], "notes": [*evidence["notes"], *early]}
+    elif evidence["violations"] and result.verdict == "proved":
         result.conflict = f"the numeric checker contradicts a proof: {evidence['violations'][0]}"
-    elif own_verdict and result.verdict in ("unknown", "supported"):
+    elif not finding.parts and result.verdict in ("unknown", "supported"):
         if evidence["violations"]:
             result.verdict, result.reason = "unknown", f"the numeric checker saw it fail: {evidence['violations'][0]}"
         elif evidence["cases"] and "looks false" not in result.reason and not result.reason.startswith("crashed"):

@@ -153,9 +153,6 @@ class _Observer:
                 return _least(slacks)
             best = max((s for s in slacks if not mpmath.isnan(s)), default=math.nan)
             return best if named or x.type == INTEGER or best > -1000 * mpmath.eps else math.nan
-        if op == "eventually":
-            x, body = _opened(args[0])
-            return self.slack(body, {**at, x: self.times[-1]})
         if op == "as" and args[1] == T.OO:
             return self._in_the_end(*_opened(args[0]), at)
         if op == "eq" and args[0].op == "limit" and args[0].args[1] == T.OO:

@@ -10,14 +10,16 @@ from itertools import accumulate
 from typing import Any
 
 import mpmath
+import numpy as np
 
 from theorycheck import Claim, Evidence, Plot, Trial, slack
-from theorycheck.dynamics import Hunt, Instance, Path, asymptotics, flow, flows, hunt, strategies
+from theorycheck.dynamics import Hunt, Instance, Path, asymptotics, certify, flow, flows, hunt, strategies
 
 from . import plots
 from .users_data import MET, missed, not_separable, off_axis, users_instance
 
 LOG_TIMES = (0, 10, 1e3, 1e4, 1e5, 1e6)
+FURTHER = (*LOG_TIMES, 1e7, 1e8, 1e9)
 # Floats follow a path to about this relative error, so a smaller violation is rounding.
 ROUNDING = 1e-6
 
@@ -86,6 +88,20 @@ def observed(
         if found < -ROUNDING and abs(at(10) - found) > abs(found) / 10:
             return math.nan
     return found if found < -ROUNDING else abs(found)
+
+
+def confirmed(claim: Claim, instance: Instance, digits: int, names: Mapping[str, Any] | None = None) -> str:
+    """A failure seen in floats, in words, if it stands on enclosures of the flow and a thousand times further out."""
+    path = flow(instance, FURTHER, digits=digits)
+    balls = [certify(instance, s, digits=digits) for s in FURTHER[-4:]] if path.ok else []
+    how = next((f"there is no enclosure: {ball.reason}" for ball in balls if ball.radius is None), "")
+    if balls and not how:
+        with mpmath.workdps(digits + 20):
+            centres = [[mpmath.mpmathify(c) for c in ball.w] for ball in balls]
+        radii = [float(ball.radius or 0) for ball in balls]
+        path = replace(path, w=np.array([*path.w[:-4], *centres]), error=np.array([*path.error[:-4], *radii]))
+        how = f"enclosed to {max(radii):.0e} up to log t = {FURTHER[-1]:.0e}"
+    return f"{in_words(instance)}; {how}" if observed(claim, instance, path, digits, names) < 0 else ""
 
 
 def _avoids_origin(instance: Instance) -> bool:
@@ -167,14 +183,17 @@ class OnFlows:
             return [observed(claim, *pair, names=self.names) for pair in zip(batch, paths(batch), strict=True)]
 
         found = _tried(trial, self.loss, slacks, self.cases, steer=5 * bool(self.reruns))
-        cases, failure = found.cases, found.counterexample
-        own = min([*found.undecided, *(i for _, i in cases)], key=plainness)
+        suspects = [found.counterexample, *(i for value, i in found.cases if value < 0)] if found.counterexample else []
+        words = ((confirmed(claim, i, min(trial.digits, 30), self.names), i) for i in suspects[:4])
+        violation, failure = next((pair for pair in words if pair[0]), ("", None))
+        cases = [(value, instance) for value, instance in found.cases if failure or value >= 0]
+        own = min([*found.undecided, *(i for _, i in found.cases)], key=plainness)
         if not cases:
             return Evidence(instance=described(own), notes=["no flow gave the statement a numeric value"])
         tightest: list[Instance] = []
         for _, instance in cases:
             tightest += [instance] * all(instance.data.points != other.data.points for other in tightest)
-        violations = [in_words(failure)] if failure else []
+        violations = [violation] if failure else []
         drawn_plots = [*(plots.turning(failure) if failure else []), *plots.slacks([value for value, _ in cases])]
         evidence = Evidence(
             cases=len(cases), slack=cases[0][0], violations=violations, instance=described(own), plots=drawn_plots
