@@ -137,10 +137,18 @@ def _descent_step(instance: Instance, eta: float) -> Callable[[Array], Array]:
     data, eps, q, slope = instance.data, float(instance.eps), instance.q, instance.loss.slope
     lifted = np.ascontiguousarray(np.vstack([data.x.T, np.ones(data.n)]))
     weighted = lifted * (eta * np.exp(data.log_shares))
-    point, euclidean = np.empty(data.d + 1), q == 2 or not eps
+    point, euclidean, power = np.empty(data.d + 1), q == 2 or not eps, float(q)
+
+    def measure(w: Array) -> float:
+        """‖w‖_q. On a few coordinates, `norm` would cost as much as the rest of a step."""
+        if euclidean:
+            return math.sqrt(w @ w)
+        sizes = [abs(v) for v in w.tolist()]
+        top = max(sizes)
+        return top * sum((v / top) ** power for v in sizes) ** (1 / power) if top else 0.0
 
     def move(w: Array) -> Array:
-        size = math.sqrt(w @ w) if euclidean else norm(w, q)[0]
+        size = measure(w)
         point[:-1], point[-1] = w, -eps * size
         sums = weighted @ slope(point @ lifted)
         pull, push = sums[:-1], eps * sums[-1]
@@ -148,6 +156,8 @@ def _descent_step(instance: Instance, eta: float) -> Callable[[Array], Array]:
             return pull
         if not size and instance.origin_is_minimiser:
             return w
-        return pull - push * (w / size if euclidean and size else nearest_subgradient(w, pull / push, q))
+        if not size or not 1 < power < math.inf:
+            return pull - push * nearest_subgradient(w, pull / push, q)
+        return pull - push * (w / size if euclidean else np.copysign(np.abs(w / size) ** (power - 1), w))
 
     return move
