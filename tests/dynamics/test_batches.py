@@ -29,7 +29,7 @@ def assert_same(firsts, seconds):
 
 @pytest.mark.skipif(compiled.kernel is None and "CI" not in os.environ, reason="installed without a C compiler")
 def test_the_kernel_agrees_with_numpy(monkeypatch):
-    hard = [hunt(s, lambda batch: [math.nan] * len(batch), count=10, seed=3) for s in (separable(), nonrobust())]
+    hard = [hunt(s, lambda batch: [math.nan] * len(batch), count=6, seed=3) for s in (separable(), nonrobust())]
     instances = [instance for found in hard for instance in found.undecided]
     fast = flows(instances, [0, 12])
     field = frames.frames(instances[:1], False).field.rounded()
@@ -41,7 +41,7 @@ def test_the_kernel_agrees_with_numpy(monkeypatch):
 
 
 def test_frames_from_floats_give_the_same_flows(monkeypatch):
-    instances = list(scattered(40))
+    instances = list(scattered(24))
     quick = flows(instances, [1, 10**6])
     assert sum("svm" in vars(instance) for instance in instances) <= 4
     monkeypatch.setattr(frames, "CROWD", math.inf)

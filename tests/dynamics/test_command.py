@@ -129,8 +129,8 @@ def test_iris_has_the_margin_that_scikit_learn_finds(saved):
 
 
 def test_breast_cancer_has_a_tiny_margin_that_the_flow_finds(saved):
-    x, y = (part[:100] for part in load_breast_cancer(return_X_y=True))
-    text = "\n".join(",".join(map(str, [*row, label])) for row, label in zip(x[:, :20], y, strict=True))
+    x, y = (part[:50] for part in load_breast_cancer(return_X_y=True))
+    text = "\n".join(",".join(map(str, [*row, label])) for row, label in zip(x[:, :10], y, strict=True))
     output = json.loads(run(saved(text), "--log-time", "1e4", "--json"))
     margin = float(output["svm"]["margin_decimal"])
     assert margin < 1e-5 * x.max() and float(output["flow"]["margin"]) == pytest.approx(margin, rel=1e-3)

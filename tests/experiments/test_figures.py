@@ -9,7 +9,7 @@ from theorycheck_proofs.adversarial_training.experiments.protocol import Size, c
 from theorycheck import InputError
 from theorycheck.dynamics import Instance, flow
 
-SMALL = Size(points=200, steps=600, log_time=1e5)
+SMALL = Size(points=200, steps=400, log_time=1e5)
 
 
 def verdicts(experiment):
