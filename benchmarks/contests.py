@@ -159,6 +159,7 @@ def scaling() -> Iterator[Row]:
 
 
 def startup() -> Iterator[Row]:
+    processes.compile_package()
     for work, arguments, budget in [
         ("`--help`", ["--help"], 0.3),
         ("`list`", ["list"], 0.3),
@@ -169,6 +170,7 @@ def startup() -> Iterator[Row]:
 
 
 def jobs() -> Iterator[Row]:
+    processes.compile_package()
     (two, first), (one, second) = (processes.command("all", "--json", "--seed", "0", "--jobs", n) for n in "21")
     verdicts = [{result["id"]: result["verdict"] for result in json.loads(out)["results"]} for out in (first, second)]
     if verdicts[0] != verdicts[1]:

@@ -1,5 +1,6 @@
 """Whole processes: the command line, and the compiler."""
 
+import compileall
 import resource
 import shlex
 import subprocess
@@ -21,6 +22,12 @@ def command(*arguments: str) -> tuple[float, str]:
     if done.returncode not in (0, 1) or not done.stdout:
         raise RuntimeError(f"theorycheck {shlex.join(arguments)} failed: {done.stderr}")
     return time.perf_counter() - began, done.stdout
+
+
+def compile_package() -> None:
+    """An installed package has its bytecode, and a checkout may not."""
+    for folder in ("theorycheck", "proofs"):
+        compileall.compile_dir(ROOT / folder, quiet=1)
 
 
 def compile_kernel() -> float:
