@@ -13,7 +13,7 @@ from .checkers.regimes import InRegime
 from .lemmas.offset import OFFSET_RATE
 from .lemmas.one_point import EXACT_ORDER, EXACT_RATE
 from .setting import GAP, about_flow
-from .witnesses.existence import KNOWN, Witness
+from .witnesses.plane import KNOWN, Witness
 
 _HALF, _LARGER = (Witness(N=1, k=4, eps=eps, start="(4*e + 3*f)", margin="1") for eps in (2, 3))
 

@@ -8,7 +8,7 @@ from typing import Any
 from theorycheck import Claim
 
 from ..setting import GAP, SPLIT, about_flow
-from ..witnesses.existence import Witness
+from ..witnesses.plane import Witness
 from .growth import CLOSE, GROWTH
 
 ONE_POINT = "single: forall i in 1..N, x[i] == gamma*u"

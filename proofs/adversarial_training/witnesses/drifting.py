@@ -10,7 +10,7 @@ from theorycheck import Claim
 
 from ..lemmas.growth import GROWTH
 from ..setting import GAP
-from .existence import FRAME, Witness
+from .plane import FRAME, Witness
 
 _PLANE = ["a(t: real) = dot(w(t), e)", "b(t: real) = dot(w(t), f)"]
 

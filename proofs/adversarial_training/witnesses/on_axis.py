@@ -7,7 +7,7 @@ from textwrap import dedent, indent
 
 from theorycheck import Claim
 
-from .existence import Witness
+from .plane import Witness
 
 ON_AXIS = Witness(N=1, k=3, eps=1, start="(103/300*e)", margin="2/3")
 
