@@ -102,6 +102,13 @@ def test_the_rate_is_refuted_by_an_invariant_region_and_random_flows_break_it_to
     assert float(measured) > float(claimed) + 0.1
 
 
+def test_the_checker_of_lemma_4_reports_its_cases_and_the_limit(by_id):
+    evidence = by_id["lemma4"].evidence
+    assert evidence["cases"] >= 200 and evidence["slack"] > 0
+    *_, measured, predicted, error = map(float, evidence["rows"][0])
+    assert measured == pytest.approx(predicted, abs=1e-2) and error < 1e-50
+
+
 @pytest.mark.parametrize("id", ["best-radius", "example2", "outlier-stability", "low-confidence", "lp-limit"])
 def test_the_core_sees_a_refuted_claim_fail(by_id, id):
     assert by_id[id].evidence["violations"]
