@@ -14,7 +14,7 @@ from .lemmas.growth import GROWTH
 from .lemmas.margins import SVM_GEOMETRY
 from .lemmas.split import SPLITS
 from .setting import DATA, DIRECTION, MARGIN, RADIUS, about_flow
-from .witnesses.drifting import DROPS_H, PLAIN
+from .witnesses.drifting import PLAIN
 
 STATEMENT = about_flow(
     "limit((gamma - eps)*rho(t)/log(t), t, oo) == 1",
@@ -131,16 +131,11 @@ FINDING = Finding(
             "37b",
             "the middle equality",
             SUBSTITUTED,
-            note="The sign of h·xᵢ is wrong, and the last factor treats w/‖w‖ as u.",
+            note="The sign of h·xᵢ is wrong, and the last factor treats w/‖w‖ as u. The next line fails too:"
+            " theorem1.37 shows it, on the flow that breaks equations 47 to 51.",
         ),
         _step(
             "37c",
-            "the last inequality, which drops h·xᵢ",
-            DROPS_H,
-            note="On the points (1, 0) and (1, 1), h·xᵢ grows without bound.",
-        ),
-        _step(
-            "37d",
             "the bound from end to end",
             about_flow(f"diff(norm(w(t)), t) <= O({PLAIN}) as t -> oo"),
             checker=_LOGISTIC,

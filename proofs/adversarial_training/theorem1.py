@@ -118,6 +118,13 @@ FINDING = Finding(
             equation=53,
         ),
         Finding(
+            "theorem1.37",
+            "the last inequality of 37, behind Lemma 4, which drops h·xᵢ",
+            drifting.DROPS_H,
+            equation=37,
+            note="On the points (1, 0) and (1, 1), h·xᵢ grows without bound.",
+        ),
+        Finding(
             "theorem1.footnote",
             "for the logistic loss the hidden constant is at most 1",
             Claim("-l'(s) <= exp(-s)", let=["s: real"], define=LOGISTIC[:1]),

@@ -33,14 +33,14 @@ FINDINGS = {member.id: member for finding in TOP for member in members(finding)}
 NOT_PROVED = {
     "refuted": """
         gradient assumptions assumptions.exponential assumptions.literal convexity.17 smoothness.19 smoothness.20-sign
-        smoothness.everywhere lemma1.minimiser lemma2.24b lemma3.27 lemma3.31 lemma3.32 lemma3.33 lemma4.37b lemma4.37c
+        smoothness.everywhere lemma1.minimiser lemma2.24b lemma3.27 lemma3.31 lemma3.32 lemma3.33 lemma4.37b
         lemma5.sign theorem1 theorem1.rate theorem1.47a theorem1.47b theorem1.49 theorem1.50 theorem1.51 theorem1.52
-        theorem1.53 best-radius best-radius.units proposition1.exists example2 outlier-stability theorem2
+        theorem1.53 theorem1.37 best-radius best-radius.units proposition1.exists example2 outlier-stability theorem2
         theorem2.second theorem2.57 theorem2.folded-first low-confidence lp-limit
     """,
     "undefined": "stationarity outlier-ratio",
     "supported": """
-        lemma3.30 lemma3.34 lemma4.37d lemma4.38b lemma4.39b theorem1.flat theorem1.unattained theorem1.power
+        lemma3.30 lemma3.34 lemma4.37c lemma4.38b lemma4.39b theorem1.flat theorem1.unattained theorem1.power
     """,
 }
 VERDICTS = dict.fromkeys(FINDINGS, "proved") | {id: v for v, ids in NOT_PROVED.items() for id in ids.split()}
