@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -21,8 +21,9 @@ from theorycheck.language.scope import Scope
 from theorycheck.language.syntax import ClaimError
 from theorycheck.language.terms import Term
 from theorycheck.language.types import INTEGER, IllTyped, fits
-from theorycheck.provers import asymptotics, induction
+from theorycheck.provers import induction
 from theorycheck.provers.attempts import Attempt
+from theorycheck.provers.blocks import Frame, enter, enter_recursions, leave_conclusion
 from theorycheck.provers.context import PLAIN, QUICK, SIDE, THOROUGH, Budget, Context, Exhausted
 from theorycheck.provers.goals import solve
 from theorycheck.provers.script import Line, commas, read_script
@@ -36,51 +37,12 @@ class Stuck(Exception):
     """A line was not proved."""
 
 
-@dataclass
-class _Frame:
-    """One block of a proof: what is known in it, what its names mean, and what it has to show."""
-
-    ctx: Context
-    scope: Scope
-    goal: Term
-    labels: dict[str, list[Theorem]]
-    depth: int = 0
-    local: set[Term] = field(default_factory=set)  # assumptions made on the way in, which stay in focus
-    latest: list[Theorem] = field(default_factory=list)
-    cases: list[Theorem] = field(default_factory=list)
-
-    def nested(self, goal: Term) -> _Frame:
-        return _Frame(
-            self.ctx.inner(), self.scope, goal, dict(self.labels), self.depth + 1, set(self.local), self.latest
-        )
-
-    def term(self, text: str) -> Term:
-        return meaning.value(read(text, self.scope))
-
-    def formula(self, text: str) -> Term:
-        return meaning.value(read_formula(text, self.scope))
-
-    def learn(self, theorem: Theorem, label: str = "") -> None:
-        self.latest = [theorem]
-        self.ctx.add(theorem)
-        if label:
-            self.labels[label] = [theorem]
-
-    def suppose(self, formula: Term, label: str = "") -> None:
-        self.local.update(normal(t.formula) for t in self.ctx.assume(formula))
-        if label:
-            self.labels[label] = [logic.assume(formula)]
-
-    def bind(self, name: str, variable: Term) -> None:
-        self.scope = self.scope.bind(name, variable)
-
-
 class _Walk:
     def __init__(self, uses: Mapping[str, Claim]) -> None:
         self.uses = uses
         self.lines: list[dict[str, Any]] = []
 
-    def block(self, frame: _Frame, lines: list[Line], owner: Line | None) -> Theorem:
+    def block(self, frame: Frame, lines: list[Line], owner: Line | None) -> Theorem:
         for line in lines:
             shown = line.body if line.move == "have" else f"{line.move} {line.body}".strip()
             self.lines.append({"depth": frame.depth, "text": shown, "reason": line.reason, "label": line.label})
@@ -96,13 +58,13 @@ class _Walk:
                 raise line.error(str(error)) from None
         return self.finish(frame, replace(owner, references=None) if owner else None)
 
-    def finish(self, frame: _Frame, line: Line | None) -> Theorem:
+    def finish(self, frame: Frame, line: Line | None) -> Theorem:
         frame.latest = [*frame.latest, *frame.cases]
         closed = frame.ctx.close(self.show(frame, frame.goal, line))
         assert closed is not None
         return closed
 
-    def show(self, frame: _Frame, goal: Term, line: Line | None) -> Theorem:
+    def show(self, frame: Frame, goal: Term, line: Line | None) -> Theorem:
         """Prove one claim from the references of its line, or else from the line before."""
         ctx = frame.ctx.inner()
         ctx.background = set(ctx.facts) - frame.local
@@ -123,7 +85,7 @@ class _Walk:
             return follows(goal, *(self.show(frame, part, line) for part in T.conjuncts(goal)))
         raise Stuck(line.source if line else "the conclusion")
 
-    def cited(self, frame: _Frame, line: Line) -> list[Theorem]:
+    def cited(self, frame: Frame, line: Line) -> list[Theorem]:
         found: list[Theorem] = []
         side = frame.ctx.inner("condition")
         side.background = set(side.facts) - frame.local
@@ -145,7 +107,7 @@ class _Walk:
             found += [part for theorem in theorems for part in _instances(side, theorem, values)]
         return found
 
-    def lemma(self, frame: _Frame, line: Line, name: str, given: Mapping[str, Term]) -> Theorem:
+    def lemma(self, frame: Frame, line: Line, name: str, given: Mapping[str, Term]) -> Theorem:
         """The conclusion of another claim. Its names mean what they mean here, unless they are given values."""
         claim = self.uses[name]
         attempt = proved(claim)
@@ -172,7 +134,7 @@ class _Walk:
         ]
         return follows(conclusion, theorem, *proofs)
 
-    def _use(self, frame: _Frame, line: Line) -> None:
+    def _use(self, frame: Frame, line: Line) -> None:
         """`use lemma`, or `use lemma with x = value, …`."""
         name, _, rest = line.body.partition(" with ")
         if name not in self.uses:
@@ -180,25 +142,25 @@ class _Walk:
         given = {k.strip(): read(v, frame.scope) for k, _, v in (pair.partition("=") for pair in commas(rest))}
         frame.learn(self.lemma(frame, line, name, given), name)
 
-    def _let(self, frame: _Frame, line: Line) -> None:
+    def _let(self, frame: Frame, line: Line) -> None:
         frame.scope = define(line.body, frame.scope)
 
-    def _have(self, frame: _Frame, line: Line) -> None:
+    def _have(self, frame: Frame, line: Line) -> None:
         frame.learn(self.establish(frame, frame.formula(line.body), line), line.label)
 
-    def establish(self, frame: _Frame, goal: Term, line: Line) -> Theorem:
+    def establish(self, frame: Frame, goal: Term, line: Line) -> Theorem:
         if not line.block:
             return self.show(frame, goal, line)
         inner = frame.nested(goal)
         if line.block[0].move not in ("induction", "fix"):
-            _enter(
+            enter(
                 inner, re.findall(r"(?:forall|eventually)\s+((?:\w+\s*,\s*)*\w+(?=\s*(?::|in\b|[<>]))|\w+)", line.body)
             )
         for theorem in self.cited(inner, line):
             inner.local.update(normal(t.formula) for t in inner.ctx.add(theorem))
         return follows(goal, self.block(inner, line.block, line))
 
-    def _obtain(self, frame: _Frame, line: Line) -> None:
+    def _obtain(self, frame: Frame, line: Line) -> None:
         """`obtain x, y: type with label: formula`."""
         declarations, _, rest = line.body.partition(" with ")
         label = re.match(r"([^\W\d]\w*):\s+", rest)
@@ -224,7 +186,7 @@ class _Walk:
             theorem = self.show(frame, goal, replace(line, references=None))
         frame.learn(theorem, label[1] if label else "")
 
-    def _take(self, frame: _Frame, line: Line) -> None:
+    def _take(self, frame: Frame, line: Line) -> None:
         for text in commas(line.body):
             goal, value = pushed(frame.goal), frame.term(text)
             if goal.op != "exists":
@@ -232,26 +194,26 @@ class _Walk:
             frame.ctx.on_closing(lambda theorem, goal=goal, value=value: witness(goal, value, theorem))  # type: ignore[misc]
             frame.goal = T.unfold(goal.args[0](value))
 
-    def _fix(self, frame: _Frame, line: Line) -> None:
-        _enter(frame, [line.body])
+    def _fix(self, frame: Frame, line: Line) -> None:
+        enter(frame, [line.body])
 
-    def _assume(self, frame: _Frame, line: Line) -> None:
+    def _assume(self, frame: Frame, line: Line) -> None:
         """Suppose something, to reach a contradiction or the goal; if it is false, the goal must follow at once."""
         formula, goal, outside = frame.formula(line.body), frame.goal, replace(frame, ctx=frame.ctx.inner())
         other = self.show(outside, T.implies(T.negation(formula), goal), line)
         frame.ctx.on_closing(lambda theorem: follows(goal, theorem, other))
         frame.suppose(formula, line.label)
 
-    def _case(self, frame: _Frame, line: Line) -> None:
+    def _case(self, frame: Frame, line: Line) -> None:
         inner = frame.nested(frame.goal)
         inner.suppose(frame.formula(line.body), line.label)
         frame.cases.append(self.block(inner, line.block, line) if line.block else self.finish(inner, line))
 
-    def _induction(self, frame: _Frame, line: Line) -> None:
+    def _induction(self, frame: Frame, line: Line) -> None:
         """`induction k from a`: the lines that follow prove the step from k to k + 1, given `hypothesis`."""
         name, _, first = line.body.partition(" from ")
         if pushed(frame.goal).op == "forall":
-            _enter(frame, [name])
+            enter(frame, [name])
         n, goal = frame.term(name), frame.goal
         if n.op != "var" or n.type != INTEGER or not first:
             raise line.error("write `induction k from 0`, for an integer k")
@@ -265,47 +227,11 @@ class _Walk:
         frame.ctx.add(logic.assume(given))
         frame.labels["hypothesis"] = frame.latest = [follows(given.args[1].args[1], logic.assume(given))]
 
-    def _refute(self, frame: _Frame, line: Line) -> None:
+    def _refute(self, frame: Frame, line: Line) -> None:
         if line.number != self.first:
             raise line.error("`refute` can only be the first line")
 
     first: int | None = None  # the number of a refutation's first line
-
-
-def _enter(frame: _Frame, names: list[str]) -> None:
-    """Step inside the goal's leading `forall`, `eventually` and `=>`, under the names that the author gave them."""
-    pending = [name for group in names for name in commas(group)]
-    while True:
-        goal = pushed(frame.goal)
-        if goal.op == "implies":
-            frame.suppose(goal.args[0])
-            frame.goal = goal.args[1]
-        elif goal.op in ("forall", "eventually") and pending:
-            name = pending.pop(0)
-            variable = frame.ctx.fresh(name, T.domain(goal.args[0]))
-            if goal.op == "forall":
-                frame.ctx.fix(variable)
-            else:
-                _enter_eventually(frame, goal, variable)
-            frame.bind(name, variable)
-            frame.goal = goal.args[0](variable)
-        else:
-            return
-
-
-def _enter_eventually(frame: _Frame, goal: Term, t: Term) -> None:
-    outer = frame.ctx
-    frame.ctx = asymptotics.enter(outer, goal, t)
-    frame.ctx.before_closing(outer)
-    for label, theorems in frame.labels.items():
-        late = [
-            p.args[0](t)
-            for th in theorems
-            for p in T.conjuncts(th.formula)
-            if p.op == "eventually" and fits(t.type, T.domain(p.args[0]))
-        ]
-        proofs = [found for formula in late if (found := frame.ctx.prove(formula, SIDE))]
-        frame.labels[label] = [*theorems, *proofs]
 
 
 def _instances(ctx: Context, theorem: Theorem, values: list[Term]) -> list[Theorem]:
@@ -360,7 +286,7 @@ def _followed(claim: Claim, statement: Statement) -> Attempt:
     except Rejected as error:  # only the values of a `refute` can be at fault
         raise lines[0].error(str(error)) from None
     ctx = Context(solve, Budget(LINE_BUDGET), names=set() if refuting else {v.name for v in statement.variables})
-    frame = _Frame(ctx, replace(statement.scope, internal=True), formula, {})
+    frame = Frame(ctx, replace(statement.scope, internal=True), formula, {})
     if refuting:
         walk.first = lines[0].number
         frame.scope = _with_values(frame.scope, statement, values)
@@ -377,36 +303,15 @@ def _followed(claim: Claim, statement: Statement) -> Attempt:
             frame.labels[recursion.sequence.data] = [follows(T.conj(*meaning.equations(recursion)), given)]
     try:
         if statement.recursions and not refuting:
-            _leave_conclusion(frame, statement)
+            leave_conclusion(frame, statement)
         elif statement.recursions:
-            _enter_recursions(frame, statement)
+            enter_recursions(frame, statement)
         theorem = follows(formula, walk.block(frame, lines, None))
     except Stuck as stuck:
         return Attempt(None, walk.lines, str(stuck))
     except (Exhausted, TooLarge):
         return Attempt(None, walk.lines, walk.lines[-1]["text"])
     return Attempt(Argument(statement, verdict, theorem, values, dimension), walk.lines)
-
-
-def _leave_conclusion(frame: _Frame, statement: Statement) -> None:
-    """Where each step of the recursions plainly has a value, the goal that the lines see is the conclusion alone."""
-    whole, steps = frame.goal, frame.ctx.prove(T.conj(*map(meaning.steps_defined, statement.recursions)), SIDE)
-    if steps is not None:
-        frame.ctx.on_closing(lambda theorem: follows(whole, steps, theorem))
-        frame.goal = meaning.holds(statement.conclusion)
-
-
-def _enter_recursions(frame: _Frame, statement: Statement) -> None:
-    """A refutation that gives every name a value goes on under the recursions, which it cites by their names."""
-    whole, (*plain, body) = frame.goal, T.conjuncts(frame.goal)
-    if body.op != "forall" or (proofs := frame.ctx.prove_all(plain, SIDE)) is None:
-        return
-    frame.ctx.on_closing(lambda theorem: follows(whole, theorem, *proofs))
-    for recursion in statement.recursions:
-        body = body.args[0](frame.ctx.fix(recursion.sequence))
-    equations, frame.goal = body.args
-    frame.ctx.assume(equations)
-    frame.labels |= {recursion.sequence.data: [logic.assume(equations)] for recursion in statement.recursions}
 
 
 def _with_values(scope: Scope, statement: Statement, values: Mapping[str, Term]) -> Scope:

@@ -13,10 +13,9 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from theorycheck.runner.result import VERDICTS, Result
+from theorycheck.runner.result import FAILED, VERDICTS, Result
 
 _COLOURS = dict(zip(VERDICTS, ("red", "red", "yellow", "yellow", "cyan", "green"), strict=True))
-_FAILED = ("refuted", "undefined")
 SHORT_PROOF, FEW_FACTS, LONG_SETTING = 14, 8, 600
 
 
@@ -101,7 +100,7 @@ def _evidence(evidence: Mapping[str, Any], indent: int, table: bool) -> Iterator
 
 
 def _members(result: Result) -> Iterator[Text]:
-    broken = next((step for step in result.steps if step.verdict in _FAILED), None)
+    broken = next((step for step in result.steps if step.verdict in FAILED), None)
     for group in ("parts", "steps", "readings", "repairs"):
         members: list[Result] = getattr(result, group)
         if members:
@@ -151,7 +150,7 @@ def brief(result: Result) -> Iterator[Text]:
     if _unmet(result):
         yield _line(10, "no instance that meets the assumptions was found", "warning")
     for label, members in (("part", result.parts), ("step", result.steps)):
-        for member in [m for m in members if m.verdict in _FAILED][:1]:
+        for member in [m for m in members if m.verdict in FAILED][:1]:
             yield _line(10, f"{member.id} is {member.verdict}: {member.title or member.statement}", label)
     for repair in result.repairs:
         yield _line(10, f"{repair.verdict} {repair.title}", "repair")

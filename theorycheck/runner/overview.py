@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from theorycheck.runner.result import Result, walk, worst
-
-FAILED = ("refuted", "undefined")
+from theorycheck.runner.result import FAILED, Result, walk, worst
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 VERDICTS = ("refuted", "undefined", "vacuous", "unknown", "supported", "proved")  # from worst to best
+FAILED, OPEN = ("refuted", "undefined"), ("supported", "unknown")
 _NUMBERED = ("definitions", "restatements")
 
 

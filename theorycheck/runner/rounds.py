@@ -8,10 +8,8 @@ from dataclasses import fields, replace
 from theorycheck.language.claim import Claim
 from theorycheck.runner.casebook import GROUPS, Finding
 from theorycheck.runner.journal import Journal
-from theorycheck.runner.result import Result, worst
+from theorycheck.runner.result import OPEN, Result, worst
 from theorycheck.runner.run import Progress, Settings, run
-
-_OPEN = ("supported", "unknown")
 
 
 def search(
@@ -35,9 +33,9 @@ def search(
 
 def _unsettled(item: Claim | Finding, result: Result) -> Iterator[tuple[Claim | Finding, Result]]:
     if isinstance(item, Claim):
-        yield from [(item, result)] * (result.verdict in _OPEN)
+        yield from [(item, result)] * (result.verdict in OPEN)
         return
-    if item.claim is not None and not item.parts and result.verdict in _OPEN:
+    if item.claim is not None and not item.parts and result.verdict in OPEN:
         yield replace(item, steps=(), readings=(), repairs=()), result
     for group in GROUPS:
         members = getattr(item, group)
@@ -49,9 +47,9 @@ def _unsettled(item: Claim | Finding, result: Result) -> Iterator[tuple[Claim | 
 def _add(result: Result, later: Result) -> None:
     """A firm verdict from a later round replaces an open one. Otherwise the rounds add up."""
     result.seconds = round(result.seconds + later.seconds, 3)
-    if result.verdict not in _OPEN or later.reason == "interrupted":
+    if result.verdict not in OPEN or later.reason == "interrupted":
         return
-    if later.verdict not in _OPEN:
+    if later.verdict not in OPEN:
         links = [step for step in result.steps if step.link is None]
         for field in fields(Result):
             if field.name not in ("seconds", *GROUPS):

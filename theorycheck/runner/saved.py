@@ -15,10 +15,8 @@ from theorycheck.kernel.witness import Witness, examine
 from theorycheck.language.claim import Statement
 from theorycheck.runner.casebook import GROUPS
 from theorycheck.runner.files import claim_from, read_text
-from theorycheck.runner.result import FORMAT, VERDICTS, Result, statement_text, worst, written
+from theorycheck.runner.result import FORMAT, OPEN, VERDICTS, Result, statement_text, worst, written
 from theorycheck.runner.sides import sides
-
-_OPEN = ("supported", "unknown")
 
 
 def restore(source: str | os.PathLike[str] | Mapping[str, Any] | Result) -> list[Result]:
@@ -72,7 +70,7 @@ def _confirm(result: Result) -> None:
         raise Rejected(result.conflict or f"there is no verdict {result.verdict!r}")
     if result.statement != statement_text(result.claim, result.parts):
         raise Rejected("the statement is not that of the claim and its parts")
-    own: Sequence[str] = ("proved",) if result.parts else _OPEN
+    own: Sequence[str] = ("proved",) if result.parts else OPEN
     if result.claim is not None:
         claim = claim_from(result.claim)
         if written(claim) != result.claim:
@@ -102,7 +100,7 @@ def _claimed(statement: Statement, result: Result) -> Sequence[str]:
     for key in ("witness", "dimension", "sides", "instance", "trusts", "certificate"):
         if getattr(result, key) != getattr(shown, key):
             raise Rejected(f"`{key}` differs from that of the worst step")
-    return _OPEN if verdict in _OPEN else (verdict,)
+    return OPEN if verdict in OPEN else (verdict,)
 
 
 def _established(statement: Statement, result: Result) -> Sequence[str]:
@@ -119,7 +117,7 @@ def _established(statement: Statement, result: Result) -> Sequence[str]:
             raise Rejected("the list of trusted facts is not the certificate's")
         return (argument.verdict,)
     if result.witness is None:
-        return _OPEN
+        return OPEN
     witness = Witness(result.witness, 1 if result.dimension is None else result.dimension)
     outcome = examine(statement, witness)
     if outcome.status not in ("refuted", "undefined"):

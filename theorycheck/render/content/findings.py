@@ -27,8 +27,7 @@ from theorycheck.render.document import (
     Text,
     counted,
 )
-from theorycheck.runner.overview import FAILED
-from theorycheck.runner.result import Result, walk
+from theorycheck.runner.result import FAILED, Result, walk
 
 LONG_SETTING, FEW_FACTS = 7, 6
 _GROUPS = {

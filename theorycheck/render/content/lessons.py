@@ -12,8 +12,7 @@ from theorycheck.render.content.library import Library
 from theorycheck.render.content.numbers import Numbers, instance
 from theorycheck.render.content.statements import Notation, Subject, stated, subject_of
 from theorycheck.render.document import Block, Figure, Move, Page, Paragraph, Proof, Section, Strong, Table
-from theorycheck.runner.overview import FAILED
-from theorycheck.runner.result import Result, walk
+from theorycheck.runner.result import FAILED, Result, walk
 
 _OPENINGS = {
     "refuted": "The statement is false.",

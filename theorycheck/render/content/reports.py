@@ -33,8 +33,8 @@ from theorycheck.render.document import (
     listed,
 )
 from theorycheck.render.typeset.boxes import width
-from theorycheck.runner.overview import FAILED, Standing, dependencies, equations
-from theorycheck.runner.result import VERDICTS, Result, walk
+from theorycheck.runner.overview import Standing, dependencies, equations
+from theorycheck.runner.result import FAILED, VERDICTS, Result, walk
 
 _MEANINGS = {
     "proved": "holds in every case that the assumptions allow; the kernel checked the proof",
