@@ -185,6 +185,7 @@ SLIPS = [
     ("descent", "L/2", "L/3"),
     ("interpolation_real", "2*(L - mu)", "(L - mu)"),
     ("mean_value", "(b - a)*diff", "2*(b - a)*diff"),
+    ("barrier", "diff(f, s) <= 0", "diff(f, s) >= 0"),
     ("limit_order", "c >= 0", "c > 0"),
     ("infinite_product", "c > 0", "c >= 0"),
     ("cos_series", "(2*n + 1)*r", "(2*n + 2)*r"),
