@@ -8,11 +8,11 @@ from dataclasses import replace
 from theorycheck import Claim, Finding, Setting
 
 from .assumptions import LOGISTIC_LOSS
-from .checkers.demonstrations import radii
+from .checkers.radii import AtTwoRadii
 from .checkers.regimes import InRegime
 from .lemmas.offset import OFFSET_RATE
 from .lemmas.one_point import EXACT_RATE
-from .premises import FLOW, GAP
+from .premises import GAP, TWO_RADII
 from .witnesses.plane import Witness
 
 _POINT = Setting(
@@ -70,26 +70,9 @@ OUTRUNS = Claim(
     """,
 )
 
-_OTHER = Setting(
-    "the flow at another radius",
-    let=["z: real -> vector", "delta: real"],
-    define=[
-        "M(v: vector, i: integer) = dot(v, x[i]) - delta*norm(v)",
-        "F(v: vector) = sum(l(M(v, i)), i, 1, N)/N",
-        "other_gap(t: real) = norm(z(t)/norm(z(t)) - u)",
-    ],
-    assume=[
-        "0 <= delta < gamma",
-        "z(0) == w(0)",
-        "forall t >= 0, z'(t) == -grad(F, z(t))",
-        "forall t >= 0, norm(z(t)) >= c2",
-        "forall t >= 0, forall i in 1..N, M(z(t), i) >= c1",
-    ],
-)
-
 PRINTED = Claim(
     "gap(t) == O(other_gap(t)) as t -> oo",
-    setting=[FLOW, GAP, _OTHER],
+    setting=TWO_RADII,
     assume="eps == gamma/2",
     uses=[
         LOGISTIC_LOSS,
@@ -119,7 +102,7 @@ FINDING = Finding(
     "After Theorem 1: the radius ε = γ/2 converges fastest",
     PRINTED,
     uses=["theorem1"],
-    checker=radii,
+    checker=AtTwoRadii(),
     note="On the one point (4, 0) the gap is of order (log t)^−2 at ε = 2, and (log t)^−4 at ε = 3.",
     steps=[
         Finding(

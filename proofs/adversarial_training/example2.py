@@ -7,25 +7,12 @@ the b[i] span. Reading: "≫" is a factor of 10, the loss is the logistic, and d
 from theorycheck import Claim, Finding, Setting
 
 from .assumptions import LOGISTIC_LOSS
-from .checkers.demonstrations import features
+from .checkers.features import OnFeatures
 from .checkers.two_sets import FEATURES
 from .example1 import IN_THE_CONE
-from .lemmas.features import CLEAN, MUTED, TRAINED
+from .lemmas.features import CLASSIFIERS, ITERATES, MUTED, TRAINED
 from .premises import LOGISTIC, SHAPE
 from .section4 import FRAME
-
-CLASSIFIERS = Setting(
-    "the features' classifiers",
-    extends=CLEAN,
-    let="w11, w12: vector",
-    assume=[
-        "blocks: forall i in 1..N1, forall j in 1..N1, dot(a[i], b[j]) == 0",
-        "feasible11: forall i in 1..N1, dot(w11, a[i]) >= 1",
-        "shortest11: forall v: vector, (forall i in 1..N1, dot(v, a[i]) >= 1) => norm(w11) <= norm(v)",
-        "feasible12: forall i in 1..N1, dot(w12, b[i]) >= 1",
-        "shortest12: forall v: vector, (forall i in 1..N1, dot(v, b[i]) >= 1) => norm(w12) <= norm(v)",
-    ],
-)
 
 BARRED = Claim(
     "not (limit(norm(W[k]/norm(W[k]) - w11/norm(w11)), k, oo) == 0)",
@@ -130,8 +117,7 @@ FITS = Claim(
 
 PRINTED = Claim(
     "limit(norm(W[k]/norm(W[k]) - w11/norm(w11)), k, oo) == 0",
-    setting=[OUTLIERS, CLASSIFIERS, LOGISTIC],
-    define=["W[0] = zero_vector", "W[k + 1] = W[k] - G(W[k])/100"],
+    setting=[OUTLIERS, CLASSIFIERS, LOGISTIC, ITERATES],
     assume=[
         "N1 >= 10*N2",
         "norm(w11) >= 10*norm(w12)",
@@ -188,7 +174,7 @@ FINDING = Finding(
     "example2",
     "Example 2: beside inseparable outliers, standard training turns to the weak feature",
     PRINTED,
-    checker=features,
+    checker=OnFeatures(),
     note="If 0 is on the edge of the outliers' hull, they leave a robust direction open, and training takes it."
     " The witness has 30 clean points and 3 outliers.",
     steps=[

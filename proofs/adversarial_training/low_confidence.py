@@ -7,7 +7,7 @@ those of Theorem 2, and both objectives have a minimiser.
 from theorycheck import Claim, Finding, Setting
 
 from .checkers import two_sets as tried
-from .checkers.demonstrations import confidence
+from .checkers.copies import confidence
 from .lemmas.two_places import TWO_PLACES
 from .lemmas.two_sets import LINE, ON_A_LINE
 from .premises import EXPONENTIAL

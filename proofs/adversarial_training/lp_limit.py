@@ -6,7 +6,7 @@ q is the exponent dual to the attack's, so q = 1 is the ℓ∞ attack. The loss 
 
 from theorycheck import Claim, Finding, Setting
 
-from .checkers.demonstrations import attacks
+from .checkers.attacks import attacks
 from .lemmas.growth import NEGLIGIBLE, TURNING
 from .premises import DATA, PATH
 from .section4 import FRAME

@@ -3,7 +3,7 @@
 from theorycheck import Claim, Finding, Setting
 
 from .checkers import two_sets as tried
-from .checkers.demonstrations import persistence
+from .checkers.copies import persistence
 from .premises import EXPONENTIAL
 from .section4 import ATTACK, FRAME, MINIMISER, OUTLIERS
 

@@ -110,6 +110,24 @@ PRINTED_SUMS = Setting(
 TRAINING = Setting("training", extends=[OBJECTIVE, SVM, ASSUMPTION_1, ASSUMPTION_2])
 FLOW = Setting("Theorem 1", extends=[TRAINING, ASSUMPTION_3, ODE, SPLIT])
 
+TWO_RADII = Setting(
+    "the flow at another radius",
+    extends=[FLOW, GAP],
+    let=["z: real -> vector", "delta: real"],
+    define=[
+        "M(v: vector, i: integer) = dot(v, x[i]) - delta*norm(v)",
+        "F(v: vector) = sum(l(M(v, i)), i, 1, N)/N",
+        "other_gap(t: real) = norm(z(t)/norm(z(t)) - u)",
+    ],
+    assume=[
+        "0 <= delta < gamma",
+        "z(0) == w(0)",
+        "forall t >= 0, z'(t) == -grad(F, z(t))",
+        "forall t >= 0, norm(z(t)) >= c2",
+        "forall t >= 0, forall i in 1..N, M(z(t), i) >= c1",
+    ],
+)
+
 # The loss exp(−s) misses Assumption 1. Its flow needs only to keep away from 0.
 OFF_ZERO = Setting("off 0", extends=PATH, assume="away: forall t >= 0, norm(w(t)) > 0")
 EXPONENTIAL_FLOW = Setting("exponential flow", extends=[EXPONENTIAL, OBJECTIVE, SVM, OFF_ZERO, ODE, SPLIT])

@@ -99,8 +99,27 @@ def test_a_checker_objects_to_an_absurd_claim(id):
 
 def test_the_other_checkers_of_a_claim_object_too():
     assert tried("outlier-stability", "1 <= 0", 4, two_sets.FADING).violations
+    assert tried("low-confidence.bounded", "1 <= 0").violations
     assert tried("lp-limit.robust", "1 <= 0").violations
     assert tried("lp-limit.robust", "limit(norm(w(t)/norm(w(t)) - 0.99*u), t, oo) == 0").violations
+
+
+_BELOW = "forall n: integer, forall w: vector, n >= 1 and minimises(w, n) => abs(dot(w, a)) <= {}*log(n)/2"
+
+
+@pytest.mark.parametrize(
+    ("id", "show", "assume"),
+    [
+        ("best-radius", "limit((gamma - delta)*norm(z(t))/norm(w(t)), t, oo) == {}*g", []),
+        ("example2", "limit(norm(W[k]/norm(W[k]) - {}*w11/norm(w11)), k, oo) == 0", ["N2 == 4"]),
+        ("low-confidence.bounded", _BELOW, []),
+    ],
+)
+def test_the_checker_of_a_refuted_claim_tells_a_true_neighbour_from_one_that_is_too_good(id, show, assume):
+    assume = [*FINDINGS[id].claim.assume, *assume]
+    true = tried(id, show.format(1), assume=assume)
+    assert true.cases >= 10 and not true.violations
+    assert tried(id, show.format(0.99), assume=assume).violations
 
 
 def test_stability_fails_on_a_billion_copies_unless_the_claim_allows_the_outlier_its_pull():

@@ -168,6 +168,9 @@ class _Observer(Chance):
                 return -1
         if op == "implies":
             return self.slack(args[1], bound) if _alone(self.side(args[0], bound)) > 0 else math.inf
+        if op == "iff":
+            left, right = (_alone(self.side(a, bound)) for a in args)
+            return math.nan if mpmath.isnan(left + right) else math.inf if (left > 0) == (right > 0) else -1
         if op in ("forall", "exists"):
             return self._quantified(t, bound)
         if op == "as" and args[1] == T.OO:

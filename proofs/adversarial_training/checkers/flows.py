@@ -1,20 +1,20 @@
 """A numeric checker for a claim about the flow, tried as it is stated on adversarial instances through the core."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import mpmath
 
-from theorycheck import Claim, Evidence, Plot, Trial, slack
+from theorycheck import Claim, Evidence, Plot, Setting, Trial, slack
 from theorycheck.dynamics import Instance, Path
 
 from ..premises import EXPONENTIAL_FLOW, FLOW
 from . import plots
 from .examination import FULL, Examiner, counted
 from .guards import Assumptions
-from .names import predicted, probes, regime, values
+from .names import Values, predicted, probes, regime, values
 from .runs import FURTHER, LOG_TIMES, Times, enclosed, paths, precise, separable, transient
 from .users_data import not_separable, off_axis, users_instance
 from .words import described, in_words, plainness
@@ -47,12 +47,13 @@ class Flows(Examiner[Instance]):
     """A failure is followed a thousand times further, and for a limit it counts only once the transient is over."""
 
     pace: Callable[[Any], Any] | None = None
+    granted: Sequence[Setting] = (FLOW, EXPONENTIAL_FLOW)
 
     def __init__(self, trial: Trial, names: Mapping[str, Any] | None = None, reruns: int = 1, check: bool = False):
         super().__init__(trial)
         self.names, self.reruns, self.check = dict(names or {}), reruns, check
         self.checked: list[Instance] = []  # to be run twice, for a measured error
-        self.assumptions = Assumptions(self.claim, [FLOW, EXPONENTIAL_FLOW])
+        self.assumptions = Assumptions(self.claim, self.granted)
 
     def times(self, instance: Instance, digits: int | None, far: bool) -> Times:
         return FURTHER if far else LOG_TIMES
@@ -66,18 +67,26 @@ class Flows(Examiner[Instance]):
             paths([instance for instance, own in zip(batch, times, strict=True) if own == shared], shared)
         return [paths([instance], own)[0] for instance, own in zip(batch, times, strict=True)]
 
+    def subject(self, case: Instance, path: Path) -> tuple[Instance, Path, Values]:
+        """The instance and the flow that the claim speaks of, with values for its further names."""
+        return case, path, regime(case, self.declared) | self.names
+
     def _observed(self, instance: Instance, path: Path, limits: bool = True) -> float:
+        if not path.ok:
+            return math.nan
         with mpmath.workdps(max(_DIGITS, self.trial.digits + 10 if path.w.dtype == object else 0)):
-            names = regime(instance, self.declared) | self.names
-            return observed(self.claim, instance, path, names, limits=limits, pace=self.pace)
+            return observed(self.claim, *self.subject(instance, path), limits=limits, pace=self.pace)
 
     def _meets(self, instance: Instance, path: Path) -> bool:
         if not self.assumptions or not path.ok:
             return path.ok
         with mpmath.workdps(_DIGITS):
-            known, times = values(instance, path)
-            known |= probes(instance) | regime(instance, self.declared) | self.names
-            self.missed = self.assumptions.missed((instance, repr(self.names)), known, times)
+            own, path, names = self.subject(instance, path)
+            if not path.ok:
+                return False
+            known, times = values(own, path)
+            known |= probes(own) | names
+            self.missed = self.assumptions.missed((own, instance, repr(self.names)), known, times)
         return not self.missed
 
     def slacks(self, batch: list[Instance]) -> list[float]:

@@ -119,6 +119,24 @@ def swamped(draw: st.DrawFn) -> Sets:
 
 
 @st.composite
+def outnumbered(draw: st.DrawFn) -> Sets:
+    """A billion copies of a raw point in one class, and one in the other."""
+    eps = draw(_among(1, 2, "1/10", 10))
+    a = _scaled(eps, (draw(_among(3, 2, 20, 100, "11/10", "1/2")), *_vector(draw, draw(st.integers(0, 3)))))
+    return Sets((a,), (_scaled(-1, a),), eps, 10**9)
+
+
+@st.composite
+def weak_and_robust(draw: st.DrawFn) -> Sets:
+    """Example 2's data: the first coordinate is the weak feature. 0 is inside the outliers' hull, or on its edge."""
+    zero, one, weak = Fraction(0), Fraction(1), draw(_among("1/20", "1/10", "1/50"))
+    x = [(weak, across, draw(_among(2, 3, 4))) for across in (one, -one, *_vector(draw, draw(st.integers(0, 2))))]
+    left, right, up, down = (draw(_among(1, 2, "1/2")) for _ in range(4))
+    z = [(zero, right, zero), (zero, -left, zero), (zero, zero, up), *[(zero, zero, -down)] * draw(st.booleans())]
+    return Sets(tuple(x * 20)[:40], tuple(z), zero)
+
+
+@st.composite
 def nonrobust(draw: st.DrawFn) -> Sets:
     """The core's instances without a margin above ε, cut in two anywhere. The first point has copies."""
     instance = draw(strategies.nonrobust(["exp"], max_points=5))

@@ -5,6 +5,7 @@ Each public function lists the values at which one case is tried. Without `digit
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -118,6 +119,12 @@ def one_of_each(sets: Sets, declared: Collection[str], digits: int | None) -> li
     """A claim about all n from some K on is tried at the one n of the sets, and at their minimiser."""
     w = _values(sets, ["w"], digits)["w"]
     return [{"w": w, "a": sets.x[0], "b": sets.z[0], "eps": sets.eps, "K": sets.copies}]
+
+
+def at_one_place(sets: Sets, declared: Collection[str], digits: int | None) -> list[Values]:
+    """A bound c that is said to hold for all n is given as twice what a thousand copies need, and 1 more."""
+    [known], fewer = one_of_each(sets, declared, digits), minimiser(replace(sets, copies=1000).instance)
+    return [known | {"c": 1 + 2 * abs(float(np.array(sets.x[0], float) @ fewer))}]
 
 
 def features(sets: Sets, declared: Collection[str], digits: int | None) -> list[Values]:

@@ -15,6 +15,19 @@ TRAINED = Setting(
         " + sum(l'(dot(v, z[i]))*z[i], i, 1, N2))/(N1 + N2)",
     ],
 )
+CLASSIFIERS = Setting(
+    "the features' classifiers",
+    extends=CLEAN,
+    let="w11, w12: vector",
+    assume=[
+        "blocks: forall i in 1..N1, forall j in 1..N1, dot(a[i], b[j]) == 0",
+        "feasible11: forall i in 1..N1, dot(w11, a[i]) >= 1",
+        "shortest11: forall v: vector, (forall i in 1..N1, dot(v, a[i]) >= 1) => norm(w11) <= norm(v)",
+        "feasible12: forall i in 1..N1, dot(w12, b[i]) >= 1",
+        "shortest12: forall v: vector, (forall i in 1..N1, dot(v, b[i]) >= 1) => norm(w12) <= norm(v)",
+    ],
+)
+ITERATES = Setting("descent from 0", define=["W[0] = zero_vector", "W[k + 1] = W[k] - G(W[k])/100"])
 SURROUNDING = Setting(
     "0 inside the outliers' hull",
     extends=[TRAINED, LOGISTIC],
