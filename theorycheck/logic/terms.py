@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cache, lru_cache, reduce, wraps
 from hashlib import blake2b
+from operator import is_
 from typing import Any, ClassVar
 
 from theorycheck.logic.types import (
@@ -218,7 +219,7 @@ _result_type = lru_cache(maxsize=4096)(result_type)
 def rebuild(t: Term, args: Iterable[Term]) -> Term:
     """`t` with other arguments."""
     args = tuple(args)
-    if all(a is b for a, b in zip(args, t.args, strict=True)):
+    if len(args) == len(t.args) and all(map(is_, args, t.args)):
         return t
     if t.op == "lambda":
         return Term("lambda", args, arrow(domain(t), args[0].type), None, t.hint)

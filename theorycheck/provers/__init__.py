@@ -4,6 +4,7 @@ from theorycheck.language.claim import Claim
 from theorycheck.language.statement import Statement
 from theorycheck.provers.attempts import (
     Attempt,
+    at_once,
     briefly,
     contradict,
     contradict_at_length,
@@ -14,7 +15,17 @@ from theorycheck.provers.attempts import (
 )
 from theorycheck.provers.written.interpreter import follow
 
-__all__ = ["Attempt", "briefly", "contradict", "contradict_at_length", "disprove", "holds", "prove", "prove_at"]
+__all__ = [
+    "Attempt",
+    "at_once",
+    "briefly",
+    "contradict",
+    "contradict_at_length",
+    "disprove",
+    "holds",
+    "prove",
+    "prove_at",
+]
 
 
 def prove(claim: Claim, statement: Statement, thorough: bool) -> Attempt:

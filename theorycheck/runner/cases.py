@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -22,6 +23,7 @@ from theorycheck.runner.result import FINITE, Result, has_means, statement_text,
 from theorycheck.runner.sides import sides
 from theorycheck.search.constants import estimation
 from theorycheck.search.hunt import Hunt, is_asymptotic
+from theorycheck.search.layouts import is_random
 from theorycheck.search.limits import looks_true
 from theorycheck.verdicts import VERDICTS, Cause
 
@@ -41,7 +43,8 @@ class Case:
         self.plausible: bool | None = None
         self.offered: list[dict[str, Term]] | None = None
         self.looks: list[bool | None] = []  # one for each of the first suspects
-        self.searched = self.doubted = False
+        self.searched = self.long_contradiction_tried = False
+        self.tried: set[object] = set()
         self.found: dict[str, str] = {}
 
     @property
@@ -63,6 +66,17 @@ class Case:
         if not self.settled or (thorough and self.effort > 1 and not self.finds.refuted):
             self.hunt.run(1 if brief else self.effort * thorough, brief)
         self.searched = True
+
+    def hasten(self, prove: Callable[[Statement], provers.Attempt] = provers.at_once) -> None:
+        """An easy claim is proved in less time than it takes to search for a counterexample."""
+        if self.asymptotic or self.claim.proof.strip() or self.hunt.slow or is_random(self.hunt.variables):
+            return
+        scout = Hunt(self.statement, self.hunt.seed)
+        if scout.skim():
+            self.tried.add(prove)
+            if (attempt := prove(self.statement)).argument:
+                self._keep(attempt)
+                self.finds.instance, self.searched = scout.finds.instance, True
 
     def glance(self) -> None:
         self.search(thorough=False)
@@ -100,15 +114,16 @@ class Case:
     def _contradict_at_length(self) -> None:
         """Once, after a long search has met the assumptions nowhere. The search cannot meet a limit."""
         searched = self.hunt.effort and not is_asymptotic(T.conj(*self.statement.premises))
-        if searched and not (self.finds.instance or self.finds.cases or self.doubted or "vacuous" in self.attempts):
-            self.doubted = True
+        met = self.finds.instance or self.finds.cases
+        if searched and not (met or self.long_contradiction_tried or "vacuous" in self.attempts):
+            self.long_contradiction_tried = True
             self._keep(provers.contradict_at_length(self.statement))
 
     def prove_briefly(self) -> None:
-        if not self.settled and not self.undefined and not self.claim.proof.strip():
+        if not (self.settled or self.undefined or self.claim.proof.strip() or provers.briefly in self.tried):
             self._keep(provers.briefly(self.statement))
 
-    def doubt(self) -> None:
+    def disprove_rate(self) -> None:
         """A rate that looks false is cheaper to refute than to fail to prove."""
         if self.asymptotic and not self.claim.proof.strip() and self._looks() is False:
             self.disprove()
@@ -126,7 +141,7 @@ class Case:
         if not self.finds.instance and not self.attempts.keys() & {"vacuous", "refuted", "undefined"}:
             if "proved" in self.attempts and self.hunt.effort and not self.claim.proof.strip():
                 self._contradict_at_length()
-            if not self.doubted:
+            if not self.long_contradiction_tried:
                 self._keep(provers.contradict(self.statement))
             if "proved" in self.attempts and "vacuous" not in self.attempts and self.hunt.effort == 0:
                 self.hunt.run(1)
@@ -178,7 +193,7 @@ class Case:
                 result.reason = "the assumptions contradict each other" * (verdict == "vacuous")
                 return result
         cases = len(self.finds.suspects[:12]) if self.asymptotic else self.finds.cases
-        return Result("", cases=cases, slack=self.finds.slack, **without_proof(self.stuck or "", self._doubt()))
+        return Result("", cases=cases, slack=self.finds.slack, **without_proof(self.stuck or "", self._cause()))
 
     def _witnessed(self, verdict: str, witness: Witness) -> Result:
         result = Result("", verdict, witness=dict(witness.values), sides=sides(self.statement, witness))
@@ -188,7 +203,7 @@ class Case:
         result.reason = self.hunt.examined[repr(witness)].reason * (verdict == "undefined")
         return result
 
-    def _doubt(self) -> Cause:
+    def _cause(self) -> Cause:
         if not self.searched:
             return Cause.UNFINISHED
         if self.finds.looks_false or self.plausible is False:

@@ -36,7 +36,13 @@ def _long_search(case: Case) -> None:
         case.search(thorough=True)
 
 
-_BRIEF: tuple[Callable[[Case], None], ...] = (Case.glance, Case.doubt, _quick_proof, Case.contradict)
+_BRIEF: tuple[Callable[[Case], None], ...] = (
+    Case.hasten,
+    Case.glance,
+    Case.disprove_rate,
+    _quick_proof,
+    Case.contradict,
+)
 _STAGES: tuple[Callable[[Case], None], ...] = (
     *_BRIEF,
     Case.disprove,
@@ -65,6 +71,7 @@ def judge(
         return
     cases = [Case(claim, link, seed, effort) for link in claim.statement.links]
     shown: list[Result] = [case.result() for case in cases]
+    result = None
     on_paths = checked and any(v.term.type.domain == REAL for v in claim.statement.variables)
     for stage in [_prove_alone] if on_paths else _BRIEF if brief else _STAGES:
         for k, case in enumerate(cases):
@@ -75,9 +82,9 @@ def judge(
             waiting = stage in (_quick_proof, _long_proof) and "proved" in case.attempts and not case.finds.instance
             if (_state(case) != before or (shown[k].verdict != "proved" and "proved" in case.attempts)) and not waiting:
                 shown[k] = case.result()
-                yield whole(claim, shown)
-    result = whole(claim, shown)
-    yield result
+                yield (result := whole(claim, shown))
+    if result is None:
+        yield (result := whole(claim, shown))
     broken = [case for case in cases if case.finds.refuted or case.finds.undefined]
     if repair and len(broken) == 1 and not result.conflict and (mended := repaired(claim, broken[0], cases)):
         yield replace(result, repairs=[mended])

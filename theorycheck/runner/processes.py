@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import multiprocessing
 import os
 import pickle
@@ -27,6 +28,13 @@ class Task(NamedTuple):
     timeout: float
 
 
+def _keep_freed_memory() -> None:
+    """z3 takes and frees megabytes for each question, which glibc would each time get anew from the system."""
+    with suppress(AttributeError, OSError, TypeError):  # another C library
+        tune, trim_threshold, mmap_threshold = ctypes.CDLL(None).mallopt, -1, -3
+        tune(trim_threshold, 128 << 20), tune(mmap_threshold, 32 << 20)
+
+
 def _serve(pipe: Connection, parents_end: Connection | None, known: Sequence[Task]) -> None:
     if parents_end is not None:
         parents_end.close()
@@ -36,6 +44,7 @@ def _serve(pipe: Connection, parents_end: Connection | None, known: Sequence[Tas
     sys.set_int_max_str_digits(0)  # the language has limits of its own
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(name, "1")
+    _keep_freed_memory()
     with suppress(EOFError, BrokenPipeError, ConnectionResetError):
         while pipe.poll(IDLE):
             order = pipe.recv()
@@ -60,6 +69,11 @@ def _perform(pipe: Connection, task: Task) -> None:
         signal.alarm(int(min(task.timeout, 1e8)) + 5)
     for report in task.work():
         pipe.send(("report", report))
+
+
+# CPython maps and unmaps a 16 kB chunk of its stack each time that a recursion crosses the end of one. A frame of just
+# over a megabyte gets a chunk of two, and the provers' frames then share the rest.
+_perform.__code__ = _perform.__code__.replace(co_stacksize=2**17)
 
 
 class Process:

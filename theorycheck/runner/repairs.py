@@ -8,6 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, combinations, islice
 
+from theorycheck import provers
 from theorycheck.errors import InputError
 from theorycheck.language.claim import Claim
 from theorycheck.logic import terms as T
@@ -57,6 +58,7 @@ class _Trial:
             if any(case.hunt.examine(w) in ("refuted", "undefined") for case in links for w in self.known if w):
                 continue
             for case in links:
+                case.hasten(provers.briefly)
                 case.glance()
             searches -= 1
             self.known += [case.finds.refuted or case.finds.undefined for case in links]

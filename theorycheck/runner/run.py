@@ -22,7 +22,7 @@ from theorycheck.readers.displays import Display
 from theorycheck.runner import workers
 from theorycheck.runner.displays import placed
 from theorycheck.runner.result import Result, statement_text, walk, without_proof, written
-from theorycheck.runner.workers import Job
+from theorycheck.runner.workers import Job, Share
 from theorycheck.verdicts import OPEN, Cause, worst
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 Progress = Callable[[int, int, str], None]
 CLAIM_TIMEOUT, FINDING_TIMEOUT = 30.0, 300.0
+_FLOWS = frozenset([Share("the checkers' flows", 5000)])
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,7 @@ def _finding(item: Claim | Finding) -> Finding:
 @cache
 def _prepare() -> None:
     import_module("theorycheck.runner.judge")
-    gc.set_threshold(100_000)  # provers make many small objects and few cycles
+    gc.set_threshold(3_000_000)  # provers make many small objects and few cycles
     gc.freeze()  # a paper that was read before the fork is no garbage
 
 
@@ -164,7 +165,11 @@ def _judge(claim: Claim, settings: Settings, repair: bool, checked: bool, root: 
 
 
 def _try(checker: Callable[[Trial], Evidence], trial: Trial) -> Iterator[dict[str, Any]]:
-    evidence = checker(trial)
+    gc.freeze()  # Hypothesis collects garbage when it starts, and need not look through the provers' caches
+    try:
+        evidence = checker(trial)
+    finally:
+        gc.unfreeze()
     slack = None if evidence.slack is None or not math.isfinite(evidence.slack) else float(evidence.slack)
     instance = None if evidence.instance is None else dict(evidence.instance)
     rows = [[str(cell) for cell in row] for row in evidence.rows]
@@ -178,8 +183,8 @@ def _drawable(series: Mapping[str, Sequence[tuple[float, float]]]) -> dict[str, 
     return {name: [pair for pair in points if all(map(math.isfinite, pair))] for name, points in pairs.items()}
 
 
-def _lemmas(claim: Any) -> frozenset[object]:
-    return frozenset([id(claim)]).union(*map(_lemmas, claim.uses))
+def _lemmas(claim: Any) -> frozenset[Share]:
+    return frozenset([Share(id(claim), len(claim.proof))]).union(*map(_lemmas, claim.uses))
 
 
 def _plan(finding: Finding, settings: Settings, jobs: list[Job], own: bool = False) -> Callable[[], Result]:
@@ -198,9 +203,7 @@ def _plan(finding: Finding, settings: Settings, jobs: list[Job], own: bool = Fal
         s = settings
         trial = Trial(claim, seed=s.seed or 0, digits=s.digits, effort=s.effort, data=s.data, eps=s.eps)
         check_numbers = partial(_try, finding.checker, trial)
-        jobs.append(
-            tried := Job(finding.id, check_numbers, timeout, frozenset(["flows"]), key=f"numbers {key}", portable=False)
-        )
+        jobs.append(tried := Job(finding.id, check_numbers, timeout, _FLOWS, key=f"numbers {key}", portable=False))
     members = {group: [_plan(member, settings, jobs) for member in getattr(finding, group)] for group in GROUPS}
 
     def result() -> Result:

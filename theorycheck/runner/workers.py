@@ -8,13 +8,20 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from multiprocessing.connection import wait
-from typing import Any
+from typing import Any, NamedTuple
 
 from theorycheck.runner import processes
 from theorycheck.runner.processes import Process, Task
 from theorycheck.verdicts import Cause
 
 FEW = 6
+
+
+class Share(NamedTuple):
+    """Work that a process keeps, and so need not do again. Its size is in characters of written proof."""
+
+    name: object
+    size: int
 
 
 @dataclass
@@ -24,7 +31,7 @@ class Job:
     name: str
     work: Callable[[], Iterable[Any]]
     timeout: float
-    shares: frozenset[object] = frozenset()  # work that a process keeps, and so need not do again for this job
+    shares: frozenset[Share] = frozenset()
     group: int = 0  # the number of the result that it belongs to
     key: str = ""  # all that its outcome depends on
     claim: object = None  # as a result has it, for a job that judges one
@@ -44,7 +51,7 @@ class _Worker:
     def __init__(self, process: Process) -> None:
         self.process = process
         self.job: Job | None = None
-        self.keeps: set[object] = set()
+        self.keeps: set[Share] = set()
         self.number, self.running = 0, False
         self.started = self.deadline = 0.0
 
@@ -90,13 +97,18 @@ class _Worker:
             self.job = None
 
 
+def _size(shares: Iterable[Share]) -> int:
+    return sum(share.size for share in shares)
+
+
 def _next(waiting: dict[int, Job], worker: _Worker, workers: Sequence[_Worker]) -> int | None:
-    """The first job that would repeat the least of a busy worker's work. The last few wait for that worker."""
+    """The first job that would repeat the least of a busy worker's work, unless that is more than all that is left."""
     elsewhere = set().union(*(other.keeps for other in workers if other.job)) - worker.keeps
-    number = (
-        min(waiting, key=lambda number: len(waiting[number].shares & elsewhere)) if elsewhere else next(iter(waiting))
-    )
-    return None if len(waiting) <= FEW and waiting[number].shares & elsewhere else number
+    if not elsewhere:
+        return next(iter(waiting))
+    number = min(waiting, key=lambda number: _size(waiting[number].shares & elsewhere))
+    left = set().union(*(job.shares for job in waiting.values())) - elsewhere - worker.keeps
+    return None if len(waiting) <= FEW and _size(waiting[number].shares & elsewhere) > _size(left) else number
 
 
 def run(

@@ -69,10 +69,27 @@ class Hunt:
         self.effort = self.patience = 0
         self.deep = True
 
-    def run(self, effort: int = 0, brief: bool = False) -> Finds:
-        """Effort 0 is the quick pass. A `brief` one samples widely, but descends only in the smallest shapes."""
+    def _begin(self, effort: int) -> None:
         self.effort, self.rng = effort, np.random.default_rng([self.seed % 2**63, effort])
         self.patience = (10 + 50 * effort) // (3 if self.slow else 1)
+
+    def skim(self) -> bool:
+        """Whether samples of the smallest shapes give an instance, and none that fails even in floats."""
+        self._begin(0)
+        with np.errstate(all="ignore"), suppress(Unsupported, np.linalg.LinAlgError):
+            for shape in shapes(self.variables, self.terms, self.premises, False)[:3]:
+                space = Space(self.statement, self.premises, self.target, shape)
+                if len(x := self._allowed(space, *self._counts(space))):
+                    if space.rows(x).failing.any():
+                        return False
+                    if not self.finds.instance:
+                        self._survey(space, x)
+            return bool(self.finds.instance) and not (self.finds.refuted or self.finds.undefined)
+        return False
+
+    def run(self, effort: int = 0, brief: bool = False) -> Finds:
+        """Effort 0 is the quick pass. A `brief` one samples widely, but descends only in the smallest shapes."""
+        self._begin(effort)
         with np.errstate(all="ignore"):
             ladder = shapes(self.variables, self.terms, self.premises, effort > 0)
             if is_random(self.variables):
@@ -155,16 +172,23 @@ class Hunt:
                 return space.work
         return 0
 
-    def _search(self, space: Space) -> None:
-        main = space.target in (self.target, T.TRUE)
+    def _counts(self, space: Space) -> tuple[int, int]:
+        """How many points to sample, and how many of them to move."""
         count = int(np.clip((3e5 + 7e5 * self.effort) // space.cost, 4, 300 + 700 * self.effort)) if space.size else 1
         few = int(np.clip(4e5 * (1 + self.effort) // (space.cost * (space.size + 1)), 2, 24 + 40 * self.effort))
+        return count, few
+
+    def _allowed(self, space: Space, count: int, few: int) -> Array:
+        """Points that meet the assumptions, the simplest first."""
         x = sample(space, self.rng, count, self.constants, generated(self.seed) if self.effort else [])
         x = np.vstack([x, project(space, x[~space.rows(x).allowed][:few], rounds=12)]) if count > 1 else x
         x = x[space.rows(x).allowed]
-        if not len(x):
+        return x[np.argsort(_complexity(x), kind="stable")]
+
+    def _search(self, space: Space) -> None:
+        main, (count, few) = space.target in (self.target, T.TRUE), self._counts(space)
+        if not len(x := self._allowed(space, count, few)):
             return
-        x = x[np.argsort(_complexity(x), kind="stable")]
         if main:
             self._survey(space, x)
         if self.finds.refuted or self._harvest(space, x) or space.target == T.TRUE or not (space.size and self.deep):
@@ -186,7 +210,7 @@ class Hunt:
                 evolved = evolve(space, x, self.rng, generations, min(count, 200), relative)
                 best = np.vstack([evolved[:1], best]) if relative else best
                 yield np.vstack([evolved, project(space, evolved[:4], failing=True)])
-        if self.effort and main and 1 < space.size <= 45 and space.cost * space.size < 2e5:
+        if self.effort and main and not self.finds.undefined and 1 < space.size <= 45 and space.cost * space.size < 2e5:
             tame = x[(np.abs(x).max(1) < 20) & ((x == 0).mean(1) < 0.5)]
             starts = 6 if space.shape.family != "explicit" else 1
             chosen = tame[self.rng.permutation(len(tame))[: starts * self.effort]]

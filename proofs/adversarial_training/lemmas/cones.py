@@ -58,7 +58,8 @@ CONE = Claim(
                 done by above, chosen(i)
             case q[i] <= 0 by chosen(i)
         obtain k: vector with close: k in K and norm(v - k) <= H*c by bound(v, c)  # Hoffman's bound
-        have norm(n(v))^2 <= norm(v - k)^2 by foot(v, k)  # no point of the cone is nearer than the foot
+        have dot(n(v), k - v + n(v)) <= 0 by foot(v, k)
+        have norm(n(v))^2 <= norm(v - k)^2 by above, norm(v - k - n(v))  # no point of the cone is nearer than the foot
         done by above, close
     have forall v: vector, differentiable(F, v) and grad(F, v) == 2*n(v) and F(v) == norm(n(v))^2 by foot
     done by above, orthogonal, inside, obtuse, near

@@ -46,7 +46,9 @@ BOUNDS = Claim(
     have length: forall t >= 0, g*norm(w(t)) + log(E(t)) <= g*norm(w(0)) + log(E(0))  # integrate
     have upper: forall t >= 0, g*norm(w(t)) <= g*norm(w(0)) + log(1 + E(0)*(R + eps)^2*t)
         have E(0)/E(t) <= 1 + E(0)*(R + eps)^2*t by ceiling(t)
-        done by above, length(t), log_increasing(E(0)/E(t), 1 + E(0)*(R + eps)^2*t)  # take logarithms
+        have log(E(0)/E(t)) <= log(1 + E(0)*(R + eps)^2*t) \\
+            by above, log_increasing(E(0)/E(t), 1 + E(0)*(R + eps)^2*t)  # take logarithms
+        done by above, length(t)
     have middle: forall t >= 0, rho(t) <= norm(w(t))
         done by cauchy_schwarz(w_hat, w(t))
     done by lower, middle, upper

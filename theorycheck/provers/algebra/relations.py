@@ -22,7 +22,6 @@ from theorycheck.provers.facts.gatherer import Ground
 from theorycheck.provers.solvers import smt
 from theorycheck.provers.solvers.combinations import contradiction
 
-_COLUMNS = {SIDE: (60,), PLAIN: (80, 350), QUICK: (80, 350), THOROUGH: (80, 350)}
 _STEPS = {SIDE: 8_000, PLAIN: 30_000, QUICK: 60_000, THOROUGH: 600_000}
 
 
@@ -76,11 +75,11 @@ def refute(ground: Ground, effort: int, last: bool = True) -> Theorem | None:
     facts = [*units, *ground.clauses.values()]
     if logic.model(logic.clauses([normal(t.formula) for t in facts], {})) is None:
         return _by_cases(smt.ask(facts, "", _STEPS[THOROUGH], budget, linear=True)[1], (), budget)
-    if found := _combined(units, seeds, _COLUMNS[effort][:1], budget):
+    if found := _combined(units, seeds, (60,) if effort == SIDE else (20, 80), budget):
         return found
     answer, core = smt.ask(facts, "", _STEPS[effort], budget) if ground.clauses or effort > SIDE else ("sat", [])
     # Where z3 has a point that meets the facts, no longer combination can contradict them.
-    if answer != "sat" and effort > SIDE and (found := _combined(units, seeds, _COLUMNS[effort], budget)):
+    if answer != "sat" and effort > SIDE and (found := _combined(units, seeds, (350,), budget)):
         return found
     if answer == "unsat":
         return _readable(core, effort, ctx) or smt.trusted(core, 4 * _STEPS[effort])
@@ -108,6 +107,18 @@ def denying(ctx: Context, goal: Term, effort: int) -> Ground:
 def finish(ground: Ground, goal: Term, absurd: Theorem | None) -> Theorem | None:
     closed = ground.ctx.close(absurd)
     return closed and follows(goal, closed)
+
+
+def as_stated(ctx: Context, goal: Term, effort: int) -> Theorem | None:
+    """From the known relations alone. Many a line of a written proof needs no fact about its terms."""
+    if not ctx.background or scalar_relation(goal) is None:
+        return None
+    relations = {key: theorem for key, theorem in ctx.facts.items() if scalar_relation(theorem.formula)}
+    cited = [theorem for key, theorem in relations.items() if key not in ctx.background]
+    reach = signs.variables(goal).union(*(signs.variables(theorem.formula) for theorem in cited))
+    others = [t for key, t in relations.items() if key in ctx.background and signs.variables(t.formula) <= reach]
+    units = [*cited, *(t for t in others if signs.is_small(t.formula))]
+    return signs.from_relations(goal, units, (12,), ctx.budget) if units else None
 
 
 def directly(ctx: Context, goal: Term, effort: int) -> Theorem | None:

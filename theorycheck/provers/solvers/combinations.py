@@ -12,7 +12,7 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -38,7 +38,8 @@ class Relation(NamedTuple):
     poly: Poly
     kind: str  # ge, gt, eq or ne
     place: int  # which of the formulas it reads
-    rounded: bool = False
+    rounded: bool
+    nonzero: frozenset[Term]  # what it shows not to be 0
 
 
 class Monomials:
@@ -47,9 +48,9 @@ class Monomials:
     def __init__(self, relations: Sequence[Relation]) -> None:
         self.nonzero: dict[Term, int] = {}
         self.signs: dict[bytes, tuple[int, int]] = {}  # the sign of an atom, and the relation that gives it
-        for k, (p, kind, _, _) in enumerate(relations):
-            if kind in ("gt", "ne") and len(p) <= 40:
-                self.nonzero = dict.fromkeys(nonzero_factors(p), k) | self.nonzero
+        for k, (p, kind, _, _, nonzero) in enumerate(relations):
+            for factor in nonzero:
+                self.nonzero.setdefault(factor, k)
             single = kind in ("ge", "gt") and len(p) == 1 and len(m := max(p)) == 1 and m[0][1] == 1
             if single and (m[0][0] not in self.signs or kind == "gt"):
                 self.signs[m[0][0]] = (1 if p[m] > 0 else -1, k)
@@ -144,6 +145,10 @@ class Generator:
     base: int = 0  # the relations were first multiplied by this monomial, to clear denominators
     base_sign: int = 1
 
+    @cached_property
+    def signed(self) -> tuple[list[int], ...]:
+        return [m for m, c in self.poly.items() if c > 0], [m for m, c in self.poly.items() if c < 0]
+
 
 class Column(NamedTuple):
     generator: Generator
@@ -152,6 +157,11 @@ class Column(NamedTuple):
 
     def entries(self) -> Iterator[tuple[int, Rational]]:
         return ((m + self.multiplier, c if self.sign > 0 else -c) for m, c in self.generator.poly.items())
+
+    def signed(self) -> tuple[list[int], list[int]]:
+        """Its monomials with a positive coefficient, and those with a negative one."""
+        shift, (up, down) = self.multiplier, self.generator.signed[:: self.sign]
+        return ([m + shift for m in up], [m + shift for m in down]) if shift else (up, down)
 
 
 def _times(p: Packed, q: Packed) -> Packed:
@@ -163,17 +173,24 @@ def _times(p: Packed, q: Packed) -> Packed:
 
 
 def read(formulas: Sequence[Term]) -> list[Relation]:
-    return [Relation(p, kind, k, bool(j)) for k, f in enumerate(formulas) for j, (p, kind) in enumerate(_readings(f))]
+    return [
+        Relation(p, kind, k, bool(j), nonzero)
+        for k, formula in enumerate(formulas)
+        for j, (p, kind, nonzero) in enumerate(_readings(formula))
+    ]
 
 
 @lru_cache(maxsize=1 << 14)
-def _readings(formula: Term) -> list[tuple[Poly, str]]:
+def _readings(formula: Term) -> list[tuple[Poly, str, frozenset[Term]]]:
     """The relation, and then its rounding if that says more."""
     found = scalar_relation(formula)
     assert found is not None
     (p, kind), rounded = found, tightened(*found)
     gains = rounded[0] is not p and (kind == "gt" or P.scale(rounded[0], P.leading(p) / P.leading(rounded[0])) != p)
-    return [found, rounded] if gains else [found]
+    return [
+        (q, kind, nonzero_factors(q) if kind in ("gt", "ne") and len(q) <= 40 else frozenset())
+        for q, kind in ([found, rounded] if gains else [found])
+    ]
 
 
 class Search:
@@ -183,7 +200,7 @@ class Search:
         self.relations, self.budget = relations, budget
         self.monomials = Monomials(relations)
         self.singles = [Generator({0: fmpq(1)}, (), False, True, 0)]
-        for k, (p, kind, place, _) in enumerate(relations):
+        for k, (p, kind, place, *_) in enumerate(relations):
             packed = self.monomials.pack(p)
             sign_only = len(p) == 1 and any(k == number for _, number in self.monomials.signs.values())
             if kind == "ne":
@@ -201,7 +218,7 @@ class Search:
 
     def _cleared(self, k: int) -> list[Generator]:
         """The relation without its compound denominators, if it has any."""
-        p, kind, _, _ = self.relations[k]
+        p, kind, *_ = self.relations[k]
         monomials, base = self.monomials, 0
         while found := [
             a for a in P.atoms(p) if a.op == "div" and a.digest in monomials.shift and a in monomials.nonzero
@@ -298,13 +315,13 @@ class Search:
 
     def useful(self) -> list[Column]:
         """Without the columns that have a monomial which no other can cancel."""
-        signs = {column: [(m, c > 0) for m, c in column.entries()] for column in self.columns}
+        columns = [(column, *column.signed()) for column in self.columns]
         while True:
-            present = {entry for entries in signs.values() for entry in entries}
-            kept = {c: e for c, e in signs.items() if all((m, not up) in present for m, up in e)}
-            if len(kept) == len(signs):
-                return list(kept)
-            signs = kept
+            up, down = (set().union(*[column[k] for column in columns]) for k in (1, 2))
+            kept = [column for column in columns if down.issuperset(column[1]) and up.issuperset(column[2])]
+            if len(kept) == len(columns):
+                return [column[0] for column in kept]
+            columns = kept
 
     def solve(self) -> list[tuple[Column, Rational]] | None:
         columns = self.useful()

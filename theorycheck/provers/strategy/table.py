@@ -114,6 +114,7 @@ METHODS = [
     Method(existence.by_escaping, {"exists"}, QUICK, 1500, (Inside(steps.ESCAPE),)),
     Method(relations.at_a_glance, {"exists"}, SIDE, UNLIMITED),
     # Relations, the cheaper methods first
+    Method(relations.as_stated, COMPARISONS, SIDE, 40),
     Method(termwise.as_cited, COMPARISONS, PLAIN, 500, (_TRIPLE_SUMS, Inside(unless=QUICK))),
     Method(monotone.as_cited, COMPARISONS, PLAIN, 1500, (_SUBGOALS,)),
     Method(gram.by_completing, INEQUALITIES, PLAIN, 100),
