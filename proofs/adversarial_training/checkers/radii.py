@@ -31,7 +31,7 @@ def _half(instance: Instance) -> Instance:
 @cache
 def _draws(seed: int) -> Draws[Instance]:
     """The radius bears on the order of the gap only in some regimes, so they are drawn in turn."""
-    regimes = st.one_of(strategies.in_regime(kind, ["logistic"]) for kind in ("flat", "offset", "unattained"))
+    regimes = st.one_of([strategies.in_regime(kind, ["logistic"]) for kind in ("flat", "offset", "unattained")])
     return Draws(st.builds(_at, regimes, st.sampled_from(_SHARES[::-1])), seed)
 
 
