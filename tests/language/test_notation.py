@@ -50,7 +50,7 @@ def test_an_error_in_a_formula(show, message):
     [
         ({"let": ["v: vector(k)"]}, "declare `k: integer`"),
         ({"let": ["v: vector(0)"]}, "a whole number from 1"),
-        ({"let": ["X: random"]}, "did you mean random real"),
+        ({"let": ["X: random rael"]}, "did you mean real"),
         ({"let": ["C: random set"]}, "set cannot be part of another type"),
         ({"let": ["J: random integer", "a: real[J]"]}, "the length of a family cannot be random"),
         ({"let": ["d, dim: integer", "A: matrix(d, dim)"]}, "both the common dimension"),

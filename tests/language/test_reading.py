@@ -33,10 +33,10 @@ def test_pasted_text(pasted, typed):
         ("u*v > 0", "write dot"),
         ("1/2x > 0", "two ways"),
         ("E[u, v] > 0", r"write E\[X\]"),
-        ("\\log x > 0", "LaTeX goes between"),
+        ("x \\ 2 > 0", "cannot read"),
         ("9^9^9^9 > 0", "limit"),
         pytest.param("(" * 9000 + "x" + ")" * 9000, "limit", id="brackets"),
-        ("x == O(x)", "what tends where"),
+        ("x == O(eps)", "what tends where"),
     ],
 )
 def test_errors(show, message):

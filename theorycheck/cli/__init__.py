@@ -1,18 +1,16 @@
 """The command line. Commands import what they need when they run, so that `--help` answers at once."""
 
-import io
 import sys
 from typing import Any
 
 import typer
 from typer.core import TyperGroup
 
-from theorycheck.cli import bundled, checks, documents
+from theorycheck.cli import bundled, checks, documents, endings
 from theorycheck.cli.experiment import experiment
 from theorycheck.cli.flow import flow
 from theorycheck.cli.init import init
 from theorycheck.cli.verify import verify
-from theorycheck.errors import InputError
 from theorycheck.readers import casebook
 
 
@@ -54,15 +52,12 @@ app.command()(init)
 app.command()(experiment)
 
 
-def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        if sys.argv[1:] == ["list"]:  # Typer loads its converters to read options, which is a third of this command
-            bundled.listing()
-            sys.exit(0)
+def _command() -> None:
+    if sys.argv[1:] == ["list"]:  # Typer loads its converters to read options, which is a third of this command
+        bundled.listing()
+    else:
         app(prog_name="theorycheck")
-    except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
+
+
+def main() -> None:
+    endings.run(_command)

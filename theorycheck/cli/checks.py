@@ -1,11 +1,12 @@
 """The commands that give verdicts on a user's statements, files and papers."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from theorycheck.cli.options import All, Cluster, Lines, Output, Root, Sweeping, Work, grouped
 from theorycheck.readers import casebook
+from theorycheck.render.progress import progress
 
 if TYPE_CHECKING:
     from theorycheck.readers.trees import Stamp
@@ -22,18 +23,11 @@ def claim(
     output: Output,
     work: Work,
 ) -> None:
-    """Check one statement, plain or as $LaTeX$. An undeclared name is real, unless LaTeX shows it to be more."""
+    """Check one statement, plain or in LaTeX. An undeclared name is real, unless its use shows it to be more."""
     from theorycheck.cli.outcomes import checked, finish
-    from theorycheck.readers.claims import Claim, has_latex
+    from theorycheck.readers.claims import from_a_prompt
 
-    let, define, assume = lines.let or (), lines.define or (), lines.assume or ()
-    keys: dict[str, Any] = {"let": let, "define": define, "assume": assume, "as_": lines.as_}
-    if has_latex(statement, lines.as_, *let, *define, *assume):
-        from theorycheck.readers.latex.strings import plain_keys
-
-        typed = Claim(**plain_keys(statement, **keys, infer=True), find=lines.find)
-    else:
-        typed = Claim(statement, **keys, find=lines.find).with_real_names()
+    typed = from_a_prompt(statement, **{key: value for key, value in vars(lines).items() if value is not None})
     if sweeping.sweep is not None:
         from theorycheck.cli.sweeping import swept
 
@@ -89,15 +83,14 @@ def search(
     """
     from theorycheck.cli.outcomes import finish, is_path, mark_left_out, opened, warn
     from theorycheck.readers.files import Loaded
-    from theorycheck.render import terminal
     from theorycheck.runner.journal import Journal
     from theorycheck.runner.rounds import search as in_rounds
 
     own = is_path(target) and not any(target in book.results for book in casebook.casebooks())
     loaded = opened(target, root) if own else Loaded([casebook.find(target)])
     settings, journal = work.settings(effort=SEARCH_EFFORT, cluster=cluster), Journal()
-    with terminal.progress(logged=True) as progress:
-        results, interrupted = in_rounds(loaded.items, settings, rounds, progress, journal)
+    with progress(logged=True) as advance:
+        results, interrupted = in_rounds(loaded.items, settings, rounds, advance, journal)
     mark_left_out(results, [loaded])
     if journal.resumed:
         warn(f"resumed an earlier search, which had finished {journal.resumed} of the jobs")

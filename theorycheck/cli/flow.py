@@ -1,7 +1,11 @@
 """`theorycheck flow`: the gradient flow, or gradient descent, on a user's data."""
 
+import json
+import math
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Annotated
+from time import monotonic
+from typing import Annotated, Any
 
 import typer
 
@@ -23,6 +27,7 @@ def flow(
     label: Annotated[str | None, typer.Option(help="The name or number of the label's column.")] = None,
     folded: Annotated[bool, typer.Option("--folded", help="There is no label: rows are already y*x.")] = False,
     header: Annotated[bool, typer.Option("--header", help="The first row is a header, though of numbers.")] = False,
+    keep_index: Annotated[bool, typer.Option("--keep-index", help="Keep a column such as Id as a feature.")] = False,
     plot: Annotated[Path | None, typer.Option(help="Draw norm, margin and gap over time: .png, .svg or .pdf.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
@@ -38,27 +43,56 @@ def flow(
     if time is None and log_time is None:
         time = "1e100"
 
-    import json
+    def stages() -> Iterator[Any]:
+        """What it is about to do, and at last the summary with its plot."""
+        from theorycheck.dynamics import Instance, gradient_descent, read_data
+        from theorycheck.render import flow as render
+        from theorycheck.render import training
 
-    from theorycheck.dynamics import Instance, gradient_descent, read_data
-    from theorycheck.render import flow as render
-    from theorycheck.render import output, training
+        yield "reading the data"
+        points = read_data(data, label=label, folded=folded, header=header, keep_index=keep_index)
+        instance = Instance(points, eps, loss, None if start is None else start.split(","), p)
+        yield f"solving the SVM of {points.n} points in {points.d} dimensions"
+        instance.svm  # noqa: B018
+        yield "following the flow" if gd is None else "running gradient descent"
+        if gd is not None and steps is not None:
+            counts = training.recorded_steps(steps) if plot else [steps]
+            iterates = gradient_descent(instance, gd, counts, digits=digits)
+            summary = render.descent_summary(instance, gd, steps, iterates[-1], digits)
+            panels = training.of_descent(instance, counts, iterates) if plot else []
+        else:
+            summary = render.flow_summary(instance, log_time, time, digits, certify)
+            end = float(summary["flow"]["log_time"] or "-inf")
+            panels = training.of_flow(instance, end, render.FLOAT_DIGITS) if plot else []
+        drawn = {}
+        if plot:
+            from theorycheck.render.formats import plots
+
+            title = f"{Path(data).name}: {loss} loss, ε = {eps}, p = {p}"
+            drawn[plot] = plots.sheet(panels, plot.suffix[1:].lower(), title)
+        yield json.dumps(summary) if as_json else render.as_text(summary), drawn
+
+    from theorycheck.render import output
 
     output.refuse([plot] if plot else [], "--plot")
-    points = read_data(data, label=label, folded=folded, header=header)
-    instance = Instance(points, eps, loss, None if start is None else start.split(","), p)
-    if gd is not None and steps is not None:
-        counts = training.recorded_steps(steps) if plot else [steps]
-        iterates = gradient_descent(instance, gd, counts, digits=digits)
-        summary = render.descent_summary(instance, gd, steps, iterates[-1], digits)
-        panels = training.of_descent(instance, counts, iterates) if plot else []
-    else:
-        summary = render.flow_summary(instance, log_time, time, digits, certify)
-        end = float(summary["flow"]["log_time"] or "-inf")
-        panels = training.of_flow(instance, end, render.FLOAT_DIGITS) if plot else []
-    if plot:
-        from theorycheck.render.formats import plots
+    text, files = _apart(stages)
+    output.write(files)
+    print(text)
 
-        title = f"{Path(data).name}: {loss} loss, ε = {eps}, p = {p}"
-        output.write({plot: plots.sheet(panels, plot.suffix[1:].lower(), title)})
-    print(json.dumps(summary) if as_json else render.as_text(summary))
+
+def _apart(stages: Callable[[], Iterator[Any]]) -> Any:
+    """In a worker, which Ctrl-C can stop in the middle of compiled code."""
+    from theorycheck.render.progress import status
+    from theorycheck.runner import workers
+
+    job, begun = workers.Job("flow", stages, math.inf), monotonic()
+    with status(logged=True) as write:
+
+        def advance(*_: object) -> None:
+            if isinstance(job.report, str):
+                write(f"{job.report}, {monotonic() - begun:.0f} s")
+
+        workers.run([job], 1, lambda: None, advance)
+    if job.error or job.cause:
+        raise job.error or RuntimeError(f"the flow {job.fault}")
+    return job.report

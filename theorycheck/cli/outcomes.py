@@ -17,14 +17,16 @@ from theorycheck.readers.files import Loaded, load_leniently
 from theorycheck.readers.projects import named
 from theorycheck.readers.trees import Stamp
 from theorycheck.render import links, overview, terminal
+from theorycheck.render.progress import progress
 from theorycheck.runner.overview import dependencies, equations
 from theorycheck.runner.result import FORMAT, Result, walk
 from theorycheck.runner.run import Settings, run
+from theorycheck.text import plain
 from theorycheck.verdicts import FAILED, Cause
 
 
 def warn(text: str) -> None:
-    print(terminal.plain(text), file=sys.stderr)
+    print(plain(text), file=sys.stderr)
 
 
 def is_path(target: str) -> bool:
@@ -40,8 +42,8 @@ def opened(path: str, root: str | None, seen: dict[str, Stamp] | None = None) ->
 
 
 def checked(items: Sequence[Claim | Finding], settings: Settings, warm: bool = False) -> tuple[list[Result], bool]:
-    with terminal.progress() as progress:
-        return run(items, settings, progress, warm=warm)
+    with progress() as advance:
+        return run(items, settings, advance, warm=warm)
 
 
 def mark_left_out(results: Sequence[Result], loaded: Sequence[Loaded]) -> None:
@@ -69,6 +71,9 @@ def status(results: Sequence[Result], strict: bool, interrupted: bool = False) -
     conflicts, faults = [m for m in members if m.conflict], [m for m in members if m.skipped == "fault"]
     for member in conflicts:
         warn(f"INTERNAL ERROR in {member.id}: {member.conflict}. Please report it.")
+    crashes = [result.crash for result in results if result.crash]
+    for crash in crashes:
+        warn(f"INTERNAL ERROR: {crash}. Please report it.")
     for reason in dict.fromkeys(member.reason for member in faults):
         warn(f"error: {reason}")
     steps = links.steps(result for result in results if result.location)
@@ -76,7 +81,21 @@ def status(results: Sequence[Result], strict: bool, interrupted: bool = False) -
     claims = (member for result in results if not result.location for member in walk(result, ("parts", "steps")))
     firm = all(step.firm for step in steps) and all(member.cause != Cause.GUESSED_ROLE for member in members)
     short = strict and not (firm and all(claim.verdict == "proved" for claim in claims))
-    return 4 if conflicts else 130 if interrupted else 2 if faults else 1 if failed else 3 if short else 0
+    return (
+        4
+        if conflicts
+        else 130
+        if interrupted
+        else 4
+        if crashes
+        else 2
+        if faults
+        else 1
+        if failed
+        else 3
+        if short
+        else 0
+    )
 
 
 def _overview(results: Sequence[Result], books: Sequence[Casebook]) -> tuple[dict[str, Any], list[str]]:
@@ -114,6 +133,6 @@ def finish(
     else:
         terminal.show(results, whole)
         for line in lines:
-            print(terminal.plain(line))
+            print(plain(line))
     sys.stdout.flush()
     return status(results, output.strict, interrupted)

@@ -10,9 +10,10 @@ from theorycheck.cli.options import Output, Sweeping
 from theorycheck.errors import InputError
 from theorycheck.readers.claims import Claim
 from theorycheck.render import output as files
-from theorycheck.render import sweeps, terminal
+from theorycheck.render import sweeps
 from theorycheck.runner.run import Settings
 from theorycheck.runner.sweeps import sweep
+from theorycheck.text import plain
 
 
 def swept(items: Sequence[object], asked: Sweeping, settings: Settings, output: Output) -> int:
@@ -31,5 +32,5 @@ def swept(items: Sequence[object], asked: Sweeping, settings: Settings, output: 
         print(json.dumps(outcomes.saved(results) | {"sweeps": tables}))
     else:
         blocks = ([*[table["id"]] * (len(tables) > 1), *sweeps.table(table)] for table in tables)
-        print("\n\n".join("\n".join(map(terminal.plain, block)) for block in blocks))
+        print("\n\n".join("\n".join(map(plain, block)) for block in blocks))
     return outcomes.status(results, output.strict, interrupted)

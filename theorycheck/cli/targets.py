@@ -15,13 +15,14 @@ import typer
 from theorycheck.cli import outcomes
 from theorycheck.errors import InputError
 from theorycheck.readers import casebook
-from theorycheck.readers.claims import Claim
+from theorycheck.readers.claims import from_a_prompt
 from theorycheck.readers.files import Loaded, read_text
-from theorycheck.render import links, terminal
+from theorycheck.render import links
 from theorycheck.render.content.reports import Source
 from theorycheck.runner import saved
 from theorycheck.runner.result import Result, walk
 from theorycheck.runner.run import Settings
+from theorycheck.text import plain
 
 
 @dataclass
@@ -37,7 +38,7 @@ def _restored(path: str) -> list[Result]:
     results = saved.restore(path)
     verifier = saved.Verifier()
     if faults := [fault for result in results for fault in verifier.faults(result)]:
-        raise InputError(terminal.plain(f"{path} fails `theorycheck verify`, so it is not rendered: {faults[0]}"))
+        raise InputError(plain(f"{path} fails `theorycheck verify`, so it is not rendered: {faults[0]}"))
     for aside in _set_aside(path, {member.id for result in results for member in walk(result)}):
         file, line = links.position(aside.location)
         near = {k: at[1] for k, r in enumerate(results) if (at := links.position(r.location))[0] == file}
@@ -94,7 +95,7 @@ def _groups(targets: Sequence[str], root: str | None, setting: dict[str, Any]) -
                 for key, value in given.items()
                 for v in ([value] if isinstance(value, str) else value)
             ]
-            claim = Claim(target, **{"let": (), **given}).with_real_names()
+            claim = from_a_prompt(target, **given)
             add("", _Group(""), claim, "claim", target, *(word for pair in pairs for word in pair))
     if any(setting.values()) and "" not in groups:
         raise InputError("--let, --assume, --define, --as and --find belong to a statement, not to an id or a file")
@@ -115,7 +116,7 @@ def gather(
     waiting = [item for group in groups for item in group.items if not isinstance(item, Result)]
     results, interrupted = outcomes.checked(waiting, settings) if waiting else ([], False)
     outcomes.mark_left_out(results, [group.loaded for group in groups if group.loaded])
-    if interrupted or any(member.conflict for result in results for member in walk(result)):
+    if interrupted or any(member.conflict or member.crash for result in results for member in walk(result)):
         raise typer.Exit(outcomes.status(results, False, interrupted))
     options = ["--seed", str(settings.seed)] + ["--digits", str(settings.digits)] * (settings.digits != Settings.digits)
     options += [] if settings.timeout is None else ["--timeout", f"{settings.timeout:g}"]

@@ -10,9 +10,9 @@ from theorycheck.cli.options import Json
 
 def verify(file: Annotated[str, typer.Argument(metavar="RESULTS.json")], as_json: Json = False) -> None:
     """Recheck saved --json output with the kernel alone."""
-    from theorycheck.render.terminal import plain
     from theorycheck.runner import saved
     from theorycheck.runner.result import FORMAT, walk
+    from theorycheck.text import plain
 
     results = saved.restore(file)
     faults = list(map(saved.Verifier().faults, results))

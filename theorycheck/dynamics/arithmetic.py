@@ -12,7 +12,7 @@ from numbers import Rational
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, fmpq, fmpq_mat
+from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz_mat, nmod_mat
 from numpy.typing import NDArray
 
 from theorycheck.errors import InputError
@@ -22,6 +22,9 @@ Number = int | float | str | Fraction | Decimal
 
 # 1e999999999 is a short text and a huge integer.
 _LONG_EXPONENT = re.compile(r"[eE][+-]?[0_]*[1-9][\d_]{5,}")
+
+
+_PRIME = 2**61 - 1
 
 
 def rational(value: Any, name: str = "a number") -> Fraction:
@@ -59,15 +62,38 @@ def column(values: Iterable[Any]) -> fmpq_mat:
     return fmpq_mat(len(entries), 1, entries)
 
 
+def _residues(matrix: fmpq_mat) -> nmod_mat:
+    """Modulo a prime. Rows that are independent there are independent, and their numbers do not grow."""
+    return nmod_mat(_integral(matrix), _PRIME)
+
+
+def _integral(matrix: fmpq_mat) -> fmpz_mat:
+    """Each row with its own denominator cleared, so that one long row leaves the others short."""
+    return fmpz_mat([fmpq_mat([row]).numer_denom()[0].entries() for row in matrix.tolist()])
+
+
 def pivots(vectors: fmpq_mat) -> list[int]:
-    """The rows that are independent of the rows above them."""
-    echelon, _, rank = vectors.transpose().numer_denom()[0].rref()
+    """The rows that are independent of the rows above them. In a large matrix, one in 10¹⁸ of them is missed."""
+    large = vectors.nrows() * vectors.ncols() > 400
+    echelon, *_, count = (_residues(vectors) if large else vectors.numer_denom()[0]).transpose().rref()
     found, k = [], 0
-    for row in range(rank):
+    for row in range(count):
         while echelon[row, k] == 0:
             k += 1
         found.append(k)
     return found
+
+
+def rank(vectors: fmpq_mat) -> int:
+    """Exactly. FLINT's own takes minutes on a few hundred long rows."""
+    chosen, rows = pivots(vectors), vectors.tolist()
+    if 0 < len(chosen) < min(vectors.nrows(), vectors.ncols()):
+        basis = fmpq_mat([rows[k] for k in chosen])
+        others = fmpq_mat([row for k, row in enumerate(rows) if k not in chosen])
+        weights = (basis * basis.transpose()).solve(basis * others.transpose())
+        if weights.transpose() * basis != others:
+            return int(vectors.rank())
+    return len(chosen) or int(vectors.rank())
 
 
 def null_space(matrix: fmpq_mat) -> fmpq_mat:

@@ -22,6 +22,8 @@ class Data:
     A weight counts as that many copies of the point. Every method speaks of the folded points y_i x_i.
     """
 
+    dropped: tuple[str, ...] = ()  # the columns of a file that were taken to count its rows
+
     def __init__(self, points: Any, labels: Iterable[Any] | None = None, weights: Iterable[Any] | None = None) -> None:
         exact = _coordinates(points)
         self.n, self.d = exact.shape

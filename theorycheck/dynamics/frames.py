@@ -34,6 +34,7 @@ from theorycheck.dynamics.separation import balanced_rows
 
 # Fewer instances than this gain nothing from sharing arrays for their frames.
 CROWD = 8
+WIDE = 16
 
 
 @dataclass(frozen=True)
@@ -44,17 +45,22 @@ class Frame:
     field: Field
 
 
-def frame(instance: Instance, precise: bool) -> Frame:
-    """The frame of an instance, in balls or in floats. Only the Euclidean norm allows a rotation."""
+def frame(instance: Instance, precise: bool, thin: bool = False) -> Frame:
+    """The frame of an instance, in balls or in floats. Only the Euclidean norm allows a rotation.
+
+    That flow never leaves the span of the points and the start, so a `thin` frame of wide data has no other axes.
+    """
     data = instance.data
     q = instance.q if instance.eps else EUCLIDEAN
     x = to_array(arb_mat(data.matrix())) if precise else data.x
     eps = convert([instance.eps], precise)
     g, tilt = -eps, q == 2 and instance.svm.separable
-    axes = to_array(arb_mat(_identity(data.d))) if precise else np.eye(data.d)
-    if q == 2:
+    if q != 2:
+        axes = to_array(arb_mat(_identity(data.d))) if precise else np.eye(data.d)
+    else:
         core = _core(instance)
-        basis, core_rank, rank = _chain(data, core, instance.svm.w)
+        wide = data.d > max(WIDE, data.n + 1)
+        basis, core_rank, rank = _chain(data, core, instance.svm.w, instance.start if wide and thin else None)
         axes = _orthonormal(basis) if precise else _float_orthonormal(basis)
         x = product(x, axes.T)
         x[core, core_rank:] = x[:, rank:] = eps[0] * 0
@@ -67,8 +73,9 @@ def frame(instance: Instance, precise: bool) -> Frame:
 
 
 def _core(instance: Instance) -> list[int]:
-    if instance.svm.separable:
-        return list(instance.svm.support)
+    if (solution := instance.svm).separable:
+        # ŵ takes the place of the last, which is best the one that has most weight in it.
+        return sorted(solution.support, key=lambda i: solution.multipliers.get(i, 0) * (instance.data.d > WIDE))
     return [] if instance.eps else balanced_rows(instance.data, instance.svm)[0]
 
 
@@ -76,8 +83,13 @@ def _identity(d: int) -> fmpq_mat:
     return fmpq_mat(np.eye(d, dtype=int).tolist())
 
 
-def _chain(data: Data, core: list[int], lead: tuple[Fraction, ...]) -> tuple[fmpq_mat, int, int]:
-    """A basis that starts with `lead`, goes on to span the core and then the data; and the ranks of those two."""
+def _chain(
+    data: Data, core: list[int], lead: tuple[Fraction, ...], last: tuple[Fraction, ...] | None
+) -> tuple[fmpq_mat, int, int]:
+    """A basis that starts with `lead`, goes on to span the core and then the data; and the ranks of those two.
+
+    It ends with `last`, or else spans the whole space.
+    """
     basis = [[to_fmpq(v) for v in lead]] if lead else []
     ranks = []
     for rows in (core, range(data.n)):
@@ -86,7 +98,9 @@ def _chain(data: Data, core: list[int], lead: tuple[Fraction, ...]) -> tuple[fmp
             if len(basis) < data.d and len(part):
                 basis = _independent(basis + data.matrix(part).tolist())
         ranks.append(len(basis))
-    if len(basis) < data.d:
+    if last is not None and basis:
+        basis = _independent([*basis, [to_fmpq(v) for v in last]])
+    elif len(basis) < data.d:
         basis = _independent(basis + _identity(data.d).tolist())
     return fmpq_mat(basis), ranks[0], ranks[1]
 
@@ -132,7 +146,7 @@ def _heights(instance: Instance, along: Array, gamma: Any) -> Array:
 def frames(instances: Sequence[Instance], precise: bool) -> Frame:
     """One frame for instances that share q and the loss, padded with points of weight 0 and coordinates 0."""
     if len(instances) == 1:
-        return frame(instances[0], precise)
+        return frame(instances[0], precise, thin=True)
     rows, first = len(instances), instances[0]
     counts, widths = np.array([instance.data.x.shape for instance in instances]).T
     n, d, q = counts.max(), widths.max(), first.q if first.eps else EUCLIDEAN

@@ -12,10 +12,11 @@ import numpy as np
 from flint import fmpq_mat
 
 from theorycheck.dynamics.arithmetic import Array, column, floats, length, log_sum_exp, to_array, to_fmpq
+from theorycheck.dynamics.arithmetic import rank as exact_rank
 from theorycheck.dynamics.data import Data
 from theorycheck.dynamics.instance import Instance
 from theorycheck.dynamics.paths import LATEST, flow
-from theorycheck.dynamics.separation import balanced_rows, svm
+from theorycheck.dynamics.separation import SVM, balanced_rows, svm
 from theorycheck.errors import InputError
 
 
@@ -42,21 +43,24 @@ class Asymptotics:
 def asymptotics(instance: Instance, digits: int | None = None) -> Asymptotics:
     """The predictions for p = 2, ε < γ and a loss with an exponential tail. `digits` applies to limit, A and h*."""
     instance.require_drift()
-    across, support = _across(instance), instance.svm.support
-    level = Data(to_array(across), weights=[instance.data.shares[i] for i in support])
-    core, rest = balanced_rows(level, svm(level))
-    h_star, log_A = _infimum(level, core, digits)
+    support, rest = instance.svm.support, None
+    rank = exact_rank(instance.data.matrix(support)) - 1
+    if not (found := _on_a_simplex(instance, rank) if digits is None else None):
+        level = Data(to_array(_across(instance)), weights=[instance.data.shares[i] for i in support])
+        core, rest = balanced_rows(level, _balanced(instance))
+        found = _infimum(level, core, digits)
+    h_star, log_A = found
     limit, A = _limit(instance, log_A, digits)
     g, gamma = instance.g, instance.svm.margin
     if rest is not None:
         return Asymptotics("unattained", limit, A, None, -1.0, g / rest.margin)
-    rank, spans = across.rank(), _spans(instance, across.rank() + 1)
+    spans = _spans(instance, rank + 1)
     if not _is_centred(instance):
         # Without an attack nothing pulls back the part of h that the support does not see.
         constant = g * float(length(h_star)) if spans or instance.eps else None
         return Asymptotics("offset", limit, A, h_star, -1.0, constant)
     if spans and rank:
-        return Asymptotics("power", limit, A, h_star, -_power(instance, level, rank), None)
+        return Asymptotics("power", limit, A, h_star, -_power(instance, rank), None)
     return Asymptotics("flat", limit, A, h_star, -gamma / g, 0.0 if spans else None)
 
 
@@ -97,15 +101,39 @@ def _across(instance: Instance) -> fmpq_mat:
 
 def _is_centred(instance: Instance) -> bool:
     """Whether h* = 0: the support's weighted mean is γu."""
-    shares = column(to_fmpq(instance.data.shares[i]) for i in instance.svm.support)
-    return all(v == 0 for v in (_across(instance).transpose() * shares).entries())
+    solution = instance.svm
+    shares = [to_fmpq(instance.data.shares[i]) for i in solution.support]
+    total = (instance.data.matrix(solution.support).transpose() * column(shares)).entries()
+    size = sum(shares) * to_fmpq(solution.margin_squared)
+    return all(v == size * to_fmpq(w) for v, w in zip(total, solution.w, strict=True))
 
 
 def _spans(instance: Instance, rank: int) -> bool:
     """Whether the support, of this rank, spans the space that the path lives in."""
     if rank == instance.data.d:
         return True
-    return bool(fmpq_mat([*instance.data.matrix().tolist(), [to_fmpq(v) for v in instance.start]]).rank() == rank)
+    return exact_rank(fmpq_mat([*instance.data.matrix().tolist(), [to_fmpq(v) for v in instance.start]])) == rank
+
+
+def _balanced(instance: Instance) -> SVM:
+    """The SVM's multipliers show that the support has 0 in its hull across u."""
+    solution = instance.svm
+    own = {k: solution.multipliers[i] for k, i in enumerate(solution.support) if i in solution.multipliers}
+    return SVM((), Fraction(0), own, ())
+
+
+def _on_a_simplex(instance: Instance, rank: int) -> tuple[Array, float] | None:
+    """h* and log A for an independent support with weight on every point, as on generic data. Else None.
+
+    The terms of A are then in the proportion of the multipliers, which leaves linear equations for h*.
+    """
+    solution, support = instance.svm, list(instance.svm.support)
+    rows, copy_of = np.unique(instance.data.x[support], axis=0, return_inverse=True)
+    parts = np.bincount(copy_of, floats([solution.multipliers.get(i, 0) for i in support]) * solution.margin**2)
+    if len(rows) != rank + 1 or parts.min() < 1e-12 or np.linalg.cond(rows) > 1e5:
+        return None
+    logs = np.log(np.bincount(copy_of, np.exp(instance.data.log_shares[support])) / parts)
+    return np.linalg.lstsq(rows, logs - parts @ logs)[0], float(parts @ logs)
 
 
 def _infimum(level: Data, core: list[int], digits: int | None) -> tuple[Array, Any]:
@@ -143,9 +171,10 @@ def _limit(instance: Instance, log_A: Any, digits: int | None) -> tuple[Any, Any
         return (2 * mpmath.log(g) + log_A) / g, mpmath.exp(log_A)
 
 
-def _power(instance: Instance, level: Data, rank: int) -> float:
+def _power(instance: Instance, rank: int) -> float:
     """The slower of two decays: of h under the support's pull, and of the weight of the nearest other point."""
-    covariance = (level.x.T * np.exp(level.log_shares)) @ level.x
+    across, log_shares = floats(to_array(_across(instance))), instance.data.log_shares[list(instance.svm.support)]
+    covariance = (across.T * np.exp(log_shares - log_sum_exp(log_shares))) @ across
     own = np.linalg.eigvalsh(covariance)[-rank] / instance.g**2
     margins = np.delete(instance.data.x @ floats(instance.svm.w), instance.svm.support)
     return float(min(own, max(margins.min(initial=np.inf) - 1, 0) * instance.svm.margin / instance.g))

@@ -16,12 +16,14 @@ import numpy as np
 from theorycheck.dynamics.arithmetic import Array, rational
 from theorycheck.dynamics.data import Data
 from theorycheck.errors import InputError
+from theorycheck.text import decoded
 
 LABEL_NAMES = ("y", "label", "class", "target")
 _NUMERIC = re.compile(r"[+-]?(\d[\d.,' ]*|[.,]\d+)(e[+-]?\d+|/\d+)?|[+-]?(nan|inf|infinity)", re.IGNORECASE)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 # A spreadsheet's #DIV/0! or #N/A is a value that went wrong, not a comment.
 _CELL_ERROR = re.compile(r"#[A-Z/0_]+[!?]|#N/?[AVD]|#{3,10}")
+_INDEX = re.compile(r"((row|sample|record)[ _.-]?)?(id|idx|index)|row([ _.-]?(no|number))?|#", re.IGNORECASE)
 _MISSING = ("", "na", "n/a", "nan", "null", "?")
 
 # A line number and the cells on that line.
@@ -29,12 +31,18 @@ Row = tuple[int, list[str]]
 
 
 def read_data(
-    path: str | os.PathLike[str], *, label: str | None = None, folded: bool = False, header: bool = False
+    path: str | os.PathLike[str],
+    *,
+    label: str | None = None,
+    folded: bool = False,
+    header: bool = False,
+    keep_index: bool = False,
 ) -> Data:
     """Read one point from each row, exactly.
 
     The label is the column that `label` names or numbers from 1, else one called y, label, class or target, else the
     last. With `folded` there is none. `header` says that the first row is a header even though it holds numbers.
+    A column such as `Id` that counts the rows is left out, unless `keep_index`. The data's `dropped` names it.
     """
     file = Path(path)
     try:
@@ -42,18 +50,19 @@ def read_data(
             raise InputError("folded data have no label column; drop --label or --folded")
         if file.suffix.lower() in (".npy", ".npz"):
             return _read_arrays(file, label, folded)
-        return _read_text(file.read_text(encoding="utf-8-sig"), label, folded, header)
+        return _read_text(decoded(file.read_bytes(), "replace"), label, folded, header, keep_index)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
     except OSError as error:
         raise InputError(f"{file}: {error.strerror or error}") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{file}: this is not UTF-8 text; save it as CSV in UTF-8") from None
     except csv.Error as error:
         raise InputError(f"{file}: {error}") from None
 
 
-def _read_text(text: str, label: str | None, folded: bool, header: bool) -> Data:
+def _read_text(text: str, label: str | None, folded: bool, header: bool, keep_index: bool) -> Data:
+    """A byte of another encoding does no harm in a header, and is an error in a number."""
+    if "\0" in text:
+        raise InputError("this is not text; save it as CSV")
     rows = _split(text)
     names, rows = _table(rows, header)
     width = len(rows[0][1])
@@ -61,18 +70,33 @@ def _read_text(text: str, label: str | None, folded: bool, header: bool) -> Data
     columns = [j for j in range(width) if j != at]
     if not columns:
         raise InputError("there is one column, which would be the label; use --folded if it holds y·x")
+    counting = {j: names[j] for j in columns if names and not keep_index and _counts_rows(names[j], rows, j)}
+    dropped = tuple(counting.values()) if len(counting) < len(columns) else ()
+    columns = [j for j in columns if not dropped or j not in counting]
     for j in columns:
         if len(rows) > 1 and not any(_is_numeric(cells[j]) or re.search(r"\d", cells[j]) for _, cells in rows):
             raise InputError(f"column {j + 1} holds no numbers; remove it, or name it with --label if it is the label")
     comma = _decimal_comma(rows, columns)
     points = [[_number(cells[j], comma, f"line {line}, column {j + 1}") for j in columns] for line, cells in rows]
-    if at is None:
-        return Data(points)
+    data = Data(points, None if at is None else _labels(rows, at))
+    data.dropped = dropped
+    return data
+
+
+def _labels(rows: list[Row], at: int) -> list[int]:
     for line, cells in rows:
         if cells[at].lower() in _MISSING:
             raise InputError(f"line {line}: the label is missing")
-    labels = [_label(cells[at]) for _, cells in rows]
-    return Data(points, _signs(labels, [f"line {line}" for line, _ in rows]))
+    return _signs([_label(cells[at]) for _, cells in rows], [f"line {line}" for line, _ in rows])
+
+
+def _counts_rows(name: str, rows: list[Row], j: int) -> bool:
+    """It has a name like Id, and another whole number in each row. Rows may have been left out or shuffled."""
+    if not _INDEX.fullmatch(name.strip()) or not all(re.fullmatch(r"\d{1,18}([.,]0+)?", cells[j]) for _, cells in rows):
+        return False
+    numbers = [int(re.split("[.,]", cells[j])[0]) for _, cells in rows]
+    counted = numbers == sorted(numbers) or max(numbers) - min(numbers) < 10 * len(numbers)
+    return counted and len({*numbers}) == len(numbers)
 
 
 def _is_numeric(cell: str) -> bool:
@@ -141,7 +165,7 @@ def _table(rows: list[Row], header: bool) -> tuple[list[str] | None, list[Row]]:
         # A first column with no name is the index that pandas and R write.
         if len(used) > 1 and names[used[0]] in ("", "Unnamed: 0"):
             used = used[1:]
-        names = [names[j].lower() for j in used]
+        names = [names[j] for j in used]
     return names, [(line, [cells[j] for j in used]) for line, cells in rows]
 
 
@@ -154,7 +178,9 @@ def _span(cells: list[str]) -> int:
 
 
 def _label_column(names: list[str] | None, width: int, label: str | None) -> int:
-    found = [j for j, name in enumerate(names or []) if name in ([label.strip().lower()] if label else LABEL_NAMES)]
+    found = [
+        j for j, name in enumerate(names or []) if name.lower() in ([label.strip().lower()] if label else LABEL_NAMES)
+    ]
     if len(found) > 1:
         raise InputError(f"columns {found[0] + 1} and {found[1] + 1} could both be the label; choose one with --label")
     if found or label is None:

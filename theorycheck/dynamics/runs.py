@@ -71,7 +71,7 @@ def origins(instances: Sequence[Instance], frame: Frame) -> Origin:
 def follow(instances: Sequence[Instance], log_times: Array, accuracy: Accuracy, steps: list[Step] | None = None) -> Run:
     """Run instances that share q and the loss to increasing times. `steps` collects the steps of a single one."""
     frame, unit = frames(instances, accuracy.precise), floats([instance.unit for instance in instances])
-    field, d = frame.field, frame.axes.shape[1]
+    field, d = frame.field, frame.axes.shape[2]
     starts = [v for instance in instances for v in instance.start + (Fraction(0),) * (d - instance.data.d)]
     y = product(frame.axes, convert(starts, accuracy.precise).reshape(-1, d, 1))[..., 0]
     log_tau = time_scale(field, y, unit)

@@ -19,6 +19,7 @@ from theorycheck.dynamics.arithmetic import (
     floats,
     length,
     null_space,
+    rank,
     rational,
     to_array,
     to_fmpq,
@@ -52,7 +53,10 @@ class SVM:
         """γ² = 1/‖w‖²."""
         if not any(self.w):
             raise InputError("the data are not linearly separable, so they have no margin")
-        return 1 / sum((v * v for v in self.w), Fraction(0))
+        if len(self.w) < 16:
+            return 1 / sum((v * v for v in self.w), Fraction(0))
+        w = column(map(to_fmpq, self.w))  # long fractions, which FLINT adds far sooner
+        return to_fraction(1 / (w.transpose() * w)[0, 0])
 
     @property
     def margin(self) -> float:
@@ -196,9 +200,9 @@ def balanced_rows(data: Data, solution: SVM) -> tuple[list[int], SVM | None]:
     rest = list(range(data.n))
     while not solution.separable:
         rows += [rest[i] for i in solution.multipliers]
-        basis = null_space(data.matrix(rows))
-        if basis.ncols() == 0:
+        if len(rows) == data.n or (reach := rank(data.matrix(rows))) == data.d or reach == rank(data.matrix()):
             return list(range(data.n)), None
+        basis = null_space(data.matrix(rows))
         projected = to_array(data.matrix() * (basis * (basis.transpose() * basis).solve(basis.transpose())))
         outside = (projected != 0).any(axis=1)
         rows, rest = np.flatnonzero(~outside).tolist(), np.flatnonzero(outside).tolist()

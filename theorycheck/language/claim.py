@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -14,11 +15,12 @@ from theorycheck.language.chance import check_choices
 from theorycheck.language.declarations import as_size, size_names
 from theorycheck.language.definitions import defined_name, read_definitions
 from theorycheck.language.elaborate import Undeclared, declare, read, read_variables
+from theorycheck.language.expressions import NoApproach
 from theorycheck.language.parameters import Parameters, parameters_of, solved, varied
 from theorycheck.language.regions import has_region, within
 from theorycheck.language.scope import Scope, Variable
 from theorycheck.language.setting import LABEL, Lines, Setting, undeclared
-from theorycheck.language.statement import Statement
+from theorycheck.language.statement import Statement, links_of
 from theorycheck.language.syntax import ClaimError, parse
 from theorycheck.language.unknowns import Sought, read_sought
 from theorycheck.logic import terms as T
@@ -28,7 +30,7 @@ from theorycheck.logic.terms import Term, lam, make, var
 from theorycheck.logic.types import BOOL, IllTyped
 from theorycheck.notebooks import Displayed
 
-MAX_LINES = 200
+MAX_LINES, MAX_NAMES = 200, 2000
 
 
 @dataclass(frozen=True)
@@ -101,11 +103,21 @@ class Claim(Displayed):
             try:
                 claim.statement  # noqa: B018
             except Undeclared as error:
-                if error.name in names or len(names) >= MAX_LINES:
+                if error.name in names:
                     raise
-                names.append(error.name)
+                if len(names) >= MAX_NAMES:
+                    error.cause = f"there are more than the limit of {MAX_NAMES:,} undeclared names"
+                    raise
+                names += [error.name, *_names_after(error) * (len(names) >= MAX_LINES)]
             else:
                 return claim
+
+
+def _names_after(error: Undeclared) -> list[str]:
+    """In a line with hundreds of names, those that are numbered like this one. To find each in turn would be slow."""
+    stem = error.name.rstrip("0123456789")
+    found = re.findall(rf"(?<!\w){re.escape(stem)}[0-9]+(?![\w(\[])", error.source) if stem != error.name else []
+    return [name for name in dict.fromkeys(found) if name not in error.known and name != error.name]
 
 
 @contextmanager
@@ -243,10 +255,10 @@ def _orders(t: Term) -> int:
 
 
 def _checked(formula: Term) -> Term:
-    if formula.depth > 1000:
+    if max(link.depth for link in links_of(formula)) > 1000:
         raise ClaimError("with its definitions put in, this nests deeper than the limit of 1,000")
     if _orders(formula):
-        raise ClaimError('O, o, Theta and Omega need to know what tends where: add `as = "t -> oo"` or --as "t -> oo"')
+        raise NoApproach('O, o, Theta and Omega need to know what tends where: add `as = "t -> oo"` or --as "t -> oo"')
     for s in T.subterms(formula):
         if s.op == "as" and (count := _orders(body := s.args[0].args[0])):
             rate = split_rate(body)

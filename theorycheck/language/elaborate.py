@@ -17,7 +17,7 @@ from theorycheck.language.expressions import Undeclared as Undeclared
 from theorycheck.language.expressions import is_zero as is_zero
 from theorycheck.language.regions import unsettled
 from theorycheck.language.scope import Scope, Variable, written
-from theorycheck.language.sets import Sets
+from theorycheck.language.shorthands import Shorthands
 from theorycheck.language.syntax import MAX_LENGTH, MEANS, ClaimError, Node, parse, with_calls
 from theorycheck.logic import terms as T
 from theorycheck.logic.operators.record import under
@@ -70,7 +70,7 @@ def is_name(text: str) -> bool:
     return tree.data == "name" and tree.children[0] == text
 
 
-class _Reader(Sets):
+class _Reader(Shorthands):
     def _nabla(self, node: Node, scope: Scope, name: Token, at: Node) -> Term:
         return self.make(node, "grad", self._name(node, scope, name), self.visit(at, scope))
 
@@ -102,6 +102,8 @@ class _Reader(Sets):
 
     def builtin(self, token: Token, scope: Scope, nodes: Sequence[Any]) -> Term:
         name = ALIASES.get(token, str(token))
+        if (short := self.shorthand(token, scope, nodes)) is not None:
+            return short
         if name in FOLDS or name in ("integral", "limit", "diff", "grad", "hessian", "convex", "concave"):
             return self.binder(token, name, scope, nodes)
         if name in MEANS:

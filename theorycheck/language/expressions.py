@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import re
 import unicodedata
+from collections.abc import Collection
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
@@ -54,17 +55,15 @@ _RESERVED = {"concave", *(spelling for spelling, name in SPELLINGS.items() if OP
 _CONSTANTS = {"pi": T.PI, "π": T.PI, "oo": T.OO, "∞": T.OO, "identity": T.IDENTITY, "zero_vector": T.ZERO_VECTOR}
 _CONSTANTS |= {"dim": T.DIM, "true": T.TRUE, "false": T.FALSE, "⅓": T.num(Fraction(1, 3))}
 _ADVICE = {
-    ("mul", "vector", "vector"): "for an inner product write dot(u, v)",
-    ("mul", "matrix", "matrix"): "a matrix product is written @",
+    ("mul", "vector", "vector"): "write dot(u, v) for the inner product, or hadamard(u, v) for that of the entries",
     ("pow", "vector", "integer"): "did you mean norm(v)^2?",
     ("abs", "vector"): "did you mean norm(v)?",
     ("norm", "real"): "did you mean abs(x), or to declare it a vector?",
-    ("norm", "matrix"): "write opnorm(A) or frobenius(A)",
+    ("norm", "matrix"): "write opnorm(A) for the spectral norm, or frobenius(A)",
     ("dot", "real", "real"): "declare them: `u, v: vector`",
     ("transpose", "vector"): "write dot(u, v) or outer(u, v)",
     ("le", "matrix", "matrix"): "write psd(B - A)",
     ("ge", "matrix", "matrix"): "write psd(A - B)",
-    ("mul", "matrix", "vector"): "a matrix product is written @",
     ("add", "matrix", "real"): "multiply the number by the identity I",
 }
 _SPELLING = {"add": "+", "sub": "-", "mul": "*", "div": "/", "pow": "^", "matmul": "@", "lt": "<", "le": "<="}
@@ -76,6 +75,11 @@ class Undeclared(ClaimError):
     """A name that nothing declares."""
 
     name = ""
+    known: Collection[str] = ()
+
+
+class NoApproach(ClaimError):
+    """A rate does not say what tends where."""
 
 
 class NotAnInteger(ClaimError):
@@ -157,6 +161,8 @@ class Expressions:
         value = self.visit(node, scope)
         if value.type == INFINITY:
             raise self.error(node, f"{role} must be finite: write a series as limit(sum(…, k, 1, n), n, oo)")
+        if value.type == REAL and (whole := T.rational(value)) is not None and whole.denominator == 1:
+            return T.num(whole)
         if value.type != INTEGER:
             advice = f"declare `{value}: integer`" if value.op == "var" else "use integers, or floor(…)"
             raise NotAnInteger(f"{role} must be an integer: {advice}", position(node), self.source)
@@ -184,19 +190,22 @@ class Expressions:
         advice = f"did you mean {guess[0]}?" if guess else f"add `{token}: real` to `let`"
         advice = "Euler's number is exp(1)" if token == "e" else advice
         error = Undeclared(f"{token} is not declared: {advice}", position(token), self.source)
-        error.name = str(token)
+        error.name, error.known = str(token), scope.names
         raise error
 
     def _binary(self, node: Node, scope: Scope, left: Node, token: Token, right: Node) -> Term:
         a, op = self.visit(left, scope), _OPERATORS[token.type]
         if op == "pow" and a.type.matrix and right.children == ["T"] and scope.find("T") is None:
             return make("transpose", a)
-        b = self.visit(right, scope)
+        return self.operation(token, a, self.visit(right, scope))
+
+    def operation(self, token: Token, a: Term, b: Term) -> Term:
+        op = _OPERATORS[token.type]
         if token.type in ("CDOT", "AT") and a.type.vector and b.type.vector:
             return self.make(token, "dot", a, b)
         if token.type in ("CDOT", "AT") and a.type.vector and b.type.matrix:
             return self.make(token, "matmul", make("transpose", b), a)
-        if token.type == "CDOT" and a.type.matrix and not b.type.scalar:
+        if op == "mul" and a.type.matrix and not b.type.scalar:
             op = "matmul"
         return self.power(token, a, b) if op == "pow" else self.make(token, op, a, b)
 
@@ -225,9 +234,9 @@ class Expressions:
 
     def _bars(self, node: Node, scope: Scope, bar: Token, inside: Any, _: Token, subscript: Token | None) -> Term:
         doubled = inside.data == "bars" and position(inside) == position(bar) + 1 and inside.children[3] is None
-        value = self.visit(inside, scope)
-        if doubled and value.op == "norm":
-            value = value.args[0]
+        value = self.visit(inside.children[1] if doubled else inside, scope)
+        if doubled and value.type.scalar:
+            value = make("abs", value)
         if subscript is None:
             return self.make(bar, "abs" if value.type.scalar else "norm", value)
         spelling = unicodedata.normalize("NFKC", subscript).lstrip("_")
@@ -237,6 +246,8 @@ class Expressions:
         return self.norm(bar, value, leaf(node, scope, subscript.update(value="oo" if spelling == "inf" else spelling)))
 
     def norm(self, node: Node | Token, value: Term, p: Term) -> Term:
+        if value.type.matrix and p == T.num(2):
+            return make("opnorm", value)
         if p == -T.OO:
             raise self.error(node, "a norm takes p >= 1 or oo")
         return self.make(node, "norm", value) if p == T.num(2) else self.make(node, "pnorm", value, p)

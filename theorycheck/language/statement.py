@@ -59,8 +59,12 @@ class Statement:
     @property
     def links(self) -> tuple[Statement, ...]:
         """One statement for each link of a chain, or this one alone."""
-        rest, parts = self.conclusion, []
-        while rest.op == "chain":
-            parts.append(rest.args[0])
-            rest = rest.args[1]
-        return tuple(replace(self, conclusion=part) for part in [*parts, rest])
+        return tuple(replace(self, conclusion=part) for part in links_of(self.conclusion))
+
+
+def links_of(formula: Term) -> list[Term]:
+    parts = []
+    while formula.op == "chain":
+        parts.append(formula.args[0])
+        formula = formula.args[1]
+    return [*parts, formula]

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from importlib.resources import files
 from itertools import accumulate, takewhile
+from typing import Any
 
 from lark import Lark, Token, Tree
 from lark.exceptions import UnexpectedCharacters, UnexpectedToken
@@ -17,6 +18,7 @@ from theorycheck.errors import InputError
 MAX_LENGTH = 20_000
 MAX_BRACKETS = 60
 MAX_DEPTH = 250
+_GROUP = 32
 
 Node = Tree[Token]
 
@@ -33,6 +35,8 @@ class ClaimError(InputError):
         shown = " ".join(self.source[start : self.offset + 40].split())
         shown = f"{'…' * (start > 0)}{shown}{'…' * (len(self.source) > self.offset + 40)}"
         where = f"{self.field}, " if self.field else ""
+        if not self.source:
+            return f"{self.field}: {self.cause}" if self.field else self.cause
         return f"{where}column {self.offset + 1} of {shown!r}: {self.cause}"
 
 
@@ -41,6 +45,7 @@ MEANS |= dict.fromkeys(("P", "Pr", "ℙ", "probability"), "probability") | dict.
     ("Cov", "covariance"), "covariance"
 )
 _OPENERS, _CLOSERS = "([⟨⦅", ")]⟩"
+_TWO_WAYS = "people read this product in two ways: write (a/b)*c or a/(b*c), and (a^b)*c or a^(b*c)"
 _FRACTIONS = {"½": "0.5", "¼": "0.25", "¾": "0.75"}
 _OPERAND_ENDS = ("NUMBER", "NAME", "SUPERSCRIPT", "CLOSE", "SUBSCRIPT", "RPAR", "RSQB")
 
@@ -63,7 +68,7 @@ class _Juxtaposition(PostLex):
             token = self._classify(token, after, last, ended and bool(nest) and nest[-1].type == "OPEN")
             if last is not None and ended and self._is_factor(last, token):
                 if divided[-1]:
-                    raise ClaimError("people read this product in two ways: add * or brackets", token.start_pos or 0)
+                    raise ClaimError(_TWO_WAYS, token.start_pos or 0)
                 yield Token.new_borrow_pos("TIMES", "*", token)
             if token in _OPENERS or token.type == "OPEN":
                 nest.append(token)
@@ -131,7 +136,7 @@ def _parser() -> Lark:
 
 
 _CHARACTER_HINTS = {
-    "\\": "LaTeX goes between $ signs",
+    "\\": "divide with /, and put LaTeX between $ signs",
     "$": "LaTeX is read in `show`, `let`, `define`, `assume` and `as` only",
     "{": "group with round brackets",
     "&": "write `and`",
@@ -189,12 +194,45 @@ def parse(source: str, start: str = "start") -> Node:
         raise ClaimError(_token_hint(error), offset, source) from None
     except ClaimError as error:
         raise ClaimError(error.cause, error.offset, source) from None
+    if _is_too_deep(tree) and _is_too_deep(tree := _grouped(tree)):
+        raise ClaimError(f"operations nest deeper than the limit of {MAX_DEPTH}", 0, source)
+    return tree
+
+
+def _is_too_deep(tree: Node) -> bool:
     level = [tree]
     for _ in range(MAX_DEPTH):
         level = [child for node in level for child in node.children if isinstance(child, Tree)]
-    if level:
-        raise ClaimError(f"operations nest deeper than the limit of {MAX_DEPTH}", 0, source)
-    return tree
+    return bool(level)
+
+
+def _is_sum(node: Any) -> bool:
+    return node.data == "binary" and node.children[1].type in ("PLUS", "MINUS")
+
+
+def _grouped(node: Any, depth: int = 0) -> Any:
+    """With the members of each long sum, conjunction and disjunction bracketed in groups, so that it nests little."""
+    if not isinstance(node, Tree) or depth > MAX_DEPTH:
+        return node
+    kind, members = node.data, list[tuple[Any, Any]]()
+    rest: Any = node
+    while rest.data == kind and (_is_sum(rest) or kind in ("both", "either")):
+        left, sign, right = rest.children
+        rest, member = (left, right) if kind == "binary" else (right, left)
+        members.append((sign, _grouped(member, depth + 1)))
+    if not members:
+        return Tree(kind, [_grouped(child, depth + 1) for child in node.children], node.meta)
+    joint = Token.new_borrow_pos("PLUS", "+", sign) if kind == "binary" else sign
+    members = [*members, (joint, _grouped(rest, depth + 1))][:: -1 if kind == "binary" else 1]
+
+    def joined(group: list[tuple[Token, Any]]) -> Any:
+        (sign, first), *others = group
+        first = Tree("prefix", [sign, first], node.meta) if sign.type == "MINUS" else first
+        return reduce(lambda whole, pair: Tree(kind, [whole, *pair], node.meta), others, first)
+
+    while len(members) > _GROUP:
+        members = [(joint, joined(members[k : k + _GROUP])) for k in range(0, len(members), _GROUP)]
+    return joined(members)
 
 
 def position(node: Node | Token) -> int:

@@ -11,6 +11,7 @@ import pytest
 
 from theorycheck.errors import InputError
 from theorycheck.plugin.outcomes import ClaimTest
+from theorycheck.text import decoded
 
 _HEADER = re.compile(r"""^[ \t]*\[\[[ \t]*["']?claim["']?[ \t]*\]\]""", re.MULTILINE)
 _NEAR_HEADER = re.compile(r"^\W*claims?\b", re.MULTILINE | re.IGNORECASE)
@@ -19,7 +20,7 @@ _NEAR_HEADER = re.compile(r"^\W*claims?\b", re.MULTILINE | re.IGNORECASE)
 def has_claims(path: Path) -> bool:
     """A misspelt header above a `show` counts, so that it gives an error and not a run without tests."""
     try:
-        text = path.read_bytes().replace(b"\0", b"").decode("ascii", "ignore")  # enough for UTF-8 and UTF-16
+        text = decoded(path.read_bytes(), "replace")
     except OSError:
         return True  # reading it again reports why
     return bool(_HEADER.search(text) or (_NEAR_HEADER.search(text) and re.search(r"\bshow\s*=", text)))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from theorycheck.errors import InputError
+from theorycheck.text import plain
 from theorycheck.verdicts import Cause
 
 if TYPE_CHECKING:
@@ -73,4 +74,4 @@ class ClaimTest(pytest.Item):
         if result.location:
             return "\n".join(line.plain for line in terminal.located(result))
         head = f"{self.place}: {result.id} is {result.verdict}" + (f", but `expect` is {expect}" if expect else "")
-        return "\n".join([terminal.plain(head), *(line.plain for line in list(terminal.detailed(result))[1:])])
+        return "\n".join([plain(head), *(line.plain for line in list(terminal.detailed(result))[1:])])

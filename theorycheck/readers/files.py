@@ -19,10 +19,11 @@ from theorycheck.errors import InputError
 from theorycheck.language.setting import Lines, Setting
 from theorycheck.language.syntax import ClaimError
 from theorycheck.readers.casebook import Finding
-from theorycheck.readers.claims import Claim
+from theorycheck.readers.claims import Claim, as_read
 from theorycheck.readers.displays import load_paper
 from theorycheck.readers.projects import Project, project
-from theorycheck.readers.trees import Stamp, decoded, stamp
+from theorycheck.readers.trees import Stamp, stamp
+from theorycheck.text import decoded
 from theorycheck.verdicts import VERDICTS
 
 _LISTS = ("let", "define", "assume", "uses", "setting", "without", "extends")
@@ -38,8 +39,8 @@ def read_text(path: str | os.PathLike[str]) -> str:
         return decoded(raw)
     except OSError as error:
         raise InputError(f"{os.fspath(path)}: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
+    except UnicodeDecodeError:
+        line = decoded(raw, "replace").partition("\ufffd")[0].count("\n") + 1
         raise InputError(f"{os.fspath(path)}:{line}: this is not UTF-8 text: save the file as UTF-8") from None
 
 
@@ -108,9 +109,7 @@ def claim_from(
         raise ClaimError("this claim has no `show`")
     if table.get("expect", "proved") not in VERDICTS:
         raise ClaimError(f"expect must be one of {', '.join(VERDICTS)}", field="expect")
-    claim = Claim(**given)
-    claim.statement  # noqa: B018
-    return claim
+    return as_read(Claim(**given))
 
 
 def _setting_from(table: Mapping[str, Any], earlier: Mapping[str, Setting]) -> Setting:
@@ -200,7 +199,7 @@ def _python(name: str) -> list[Claim | Finding]:
                 claim.statement  # noqa: B018
         except ClaimError as error:
             raise InputError(f"{name}: {item.id}: {error}") from None
-    return items
+    return [as_read(item) if isinstance(item, Claim) else item for item in items]
 
 
 def _members(item: Claim | Finding) -> Sequence[Claim | Finding]:

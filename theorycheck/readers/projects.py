@@ -12,7 +12,8 @@ from pathlib import Path
 
 from theorycheck.errors import InputError
 from theorycheck.readers import archives
-from theorycheck.readers.trees import Packed, Stamp, Tree, decoded, stamp
+from theorycheck.readers.trees import Packed, Stamp, Tree, stamp
+from theorycheck.text import decoded
 
 _CLASS = re.compile(r"\\document(?:class|style)\s*(?:\[[^\]]*\])?\s*\{\s*([^}\s]*)")
 _BEGIN = re.compile(r"\\begin\s*\{document\}")

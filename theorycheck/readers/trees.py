@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -13,11 +11,6 @@ from pathlib import Path
 MAX_BYTES = 5_000_000
 Stamp = tuple[int, int, int] | None
 current: ContextVar[Tree | None] = ContextVar("tree", default=None)
-
-
-def decoded(raw: bytes, errors: str = "strict") -> str:
-    """UTF-8, UTF-16 or UTF-32. No code page is guessed, since a wrong guess would change a formula."""
-    return re.sub(r"\r\n?", "\n", raw.decode(json.detect_encoding(raw), errors))
 
 
 def stamp(path: str) -> Stamp:

@@ -10,7 +10,7 @@ from typing import Any
 from theorycheck.readers.casebook import Experiment, Plot
 from theorycheck.render import output
 from theorycheck.render.formats import plots
-from theorycheck.render.terminal import plain
+from theorycheck.text import plain
 
 Summary = dict[str, Any]
 

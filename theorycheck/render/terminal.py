@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import re
-import sys
-import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -19,16 +16,12 @@ from theorycheck.render import links
 from theorycheck.render.ideas import idea, unquoted
 from theorycheck.render.outcomes import tabulated
 from theorycheck.runner.result import Result
+from theorycheck.text import plain
 from theorycheck.verdicts import FAILED, VERDICTS
 
 _COLOURS = dict(zip(VERDICTS, ("red", "red", "yellow", "yellow", "cyan", "green"), strict=True))
 _MARK_COLOURS = {**_COLOURS, "suspect": "magenta", "fault": "red", links.LEFT_OUT: "yellow"}
 SHORT_PROOF, FEW_FACTS, LONG_SETTING, FEW_OUTCOMES = 14, 8, 600, 16
-
-
-def plain(text: object) -> str:
-    """On one line, without the characters that steer a terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", str(text))
 
 
 def _line(indent: int, text: str, label: str = "") -> Text:
@@ -183,6 +176,7 @@ def detailed(result: Result) -> Iterator[Text]:
     yield _headline(result, 0, result.title)
     yield from _found(result, 2, whole=True)
     yield from _claim(result.claim or {})
+    yield from (_line(2, words, "inferred") for words in result.inferred)
     yield from (_line(2, words, "granted") for words in result.conventions)
     yield from _failure(result, 2)
     yield from _grounds(result)
@@ -198,6 +192,7 @@ def detailed(result: Result) -> Iterator[Text]:
 def brief(result: Result) -> Iterator[Text]:
     yield _headline(result, 0, result.title or (result.claim or {}).get("show", ""))
     yield from _found(result, 10, whole=False)
+    yield from (_line(10, words, "inferred") for words in result.inferred)
     if result.verdict != "proved":
         yield from _failure(result, 10)
     if _unmet(result):
@@ -292,25 +287,3 @@ def show(results: Sequence[Result], whole: bool = False) -> None:
         console.print(Text("\n" + _summary(claims) + "\n" * bool(displays)))
     for line in refereed(displays, whole) if displays else ():
         console.print(line)
-
-
-@contextmanager
-def progress(logged: bool = False) -> Iterator[Callable[[int, int, str], None]]:
-    """One line on standard error, if that is a terminal. It starts no thread, since workers are forked.
-
-    If it is a file and the work is `logged`, it gets a line now and then.
-    """
-    console, last = Console(stderr=True), time.monotonic()
-
-    def write(text: str) -> None:
-        nonlocal last
-        if sys.stderr.isatty():
-            print(f"\r{text[: console.width - 1]:<{console.width - 1}}\r", end="", file=sys.stderr, flush=True)
-        elif logged and text and time.monotonic() - last > 10:
-            last = time.monotonic()
-            print(text, file=sys.stderr, flush=True)
-
-    try:
-        yield lambda done, total, names: write(f"{done}/{total} checking {plain(names)}")
-    finally:
-        write("")

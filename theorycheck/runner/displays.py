@@ -1,4 +1,4 @@
-"""The results of the displays of a `.tex` file, with their places."""
+"""The results of claims whose context was read or guessed: the displays of a `.tex` file, and rates without `as`."""
 
 from __future__ import annotations
 
@@ -24,6 +24,18 @@ def placed(display: Display, result: Result) -> Result:
         excused(replace(step, location=place), doubt, result.repairs)
         for step, place, doubt in zip(result.steps, reading.places, reading.doubts, strict=True)
     ]
+    return _with_steps(result, steps)
+
+
+def guessed(result: Result, approach: str) -> Result:
+    """A guess at what tends where never refutes."""
+    result.inferred = [f"as {approach}, since the claim does not say what tends where"]
+    doubt = f"`as {approach}` is a guess: say what tends where"
+    links = [excused(step, doubt, []) if step.link else step for step in result.steps]
+    return _with_steps(result, links) if any(step.link for step in links) else excused(result, doubt, [])
+
+
+def _with_steps(result: Result, steps: list[Result]) -> Result:
     if [step.verdict for step in steps] == [step.verdict for step in result.steps]:
         return replace(result, steps=steps)
     weakest = min(steps, key=lambda step: VERDICTS.index(step.verdict))

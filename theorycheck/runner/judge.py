@@ -9,8 +9,10 @@ from theorycheck.language.claim import Claim
 from theorycheck.logic.types import REAL
 from theorycheck.runner import constants
 from theorycheck.runner.cases import Case, whole
+from theorycheck.runner.misspellings import advice
 from theorycheck.runner.repairs import repaired
 from theorycheck.runner.result import Result
+from theorycheck.verdicts import FAILED
 
 
 def _quick_proof(case: Case) -> None:
@@ -71,7 +73,7 @@ def judge(
         return
     cases = [Case(claim, link, seed, effort) for link in claim.statement.links]
     shown: list[Result] = [case.result() for case in cases]
-    result = None
+    result, news, stride = None, False, 1 + len(cases) // 8  # the report of a long chain is long
     on_paths = checked and any(v.term.type.domain == REAL for v in claim.statement.variables)
     for stage in [_prove_alone] if on_paths else _BRIEF if brief else _STAGES:
         for k, case in enumerate(cases):
@@ -81,12 +83,17 @@ def judge(
             # A proof stands only once the assumptions have an instance, or have been tried for a contradiction.
             waiting = stage in (_quick_proof, _long_proof) and "proved" in case.attempts and not case.finds.instance
             if (_state(case) != before or (shown[k].verdict != "proved" and "proved" in case.attempts)) and not waiting:
-                shown[k] = case.result()
+                shown[k], news = case.result(), True
+            if news and (k + 1) % stride == 0:
+                news = False
                 yield (result := whole(claim, shown))
-    if result is None:
+    if result is None or news:
         yield (result := whole(claim, shown))
     broken = [case for case in cases if case.finds.refuted or case.finds.undefined]
-    if repair and len(broken) == 1 and not result.conflict and (mended := repaired(claim, broken[0], cases)):
+    if repair and result.verdict in FAILED and (words := advice(claim)):
+        result = replace(result, reason="; ".join(filter(None, (result.reason, words))))
+        yield result
+    elif repair and len(broken) == 1 and not result.conflict and (mended := repaired(claim, broken[0], cases)):
         yield replace(result, repairs=[mended])
 
 

@@ -9,6 +9,7 @@ import pickle
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -35,10 +36,18 @@ def _keep_freed_memory() -> None:
         tune(trim_threshold, 128 << 20), tune(mmap_threshold, 32 << 20)
 
 
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
 def _serve(pipe: Connection, parents_end: Connection | None, known: Sequence[Task]) -> None:
     if parents_end is not None:
         parents_end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
     os.dup2(2, 1)  # standard output belongs to the results
     sys.stdout = sys.stderr
     sys.set_int_max_str_digits(0)  # the language has limits of its own
@@ -64,7 +73,7 @@ def _serve(pipe: Connection, parents_end: Connection | None, known: Sequence[Tas
 def _perform(pipe: Connection, task: Task) -> None:
     task.prepare()
     pipe.send(("start", None))
-    if hasattr(signal, "alarm"):  # ends this process even if its parent has been killed
+    if hasattr(signal, "alarm"):  # ends an orphan even in compiled code
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         signal.alarm(int(min(task.timeout, 1e8)) + 5)
     for report in task.work():

@@ -68,6 +68,7 @@ class Result(Displayed):
     found: dict[str, str] = field(default_factory=dict)
     beyond: Result | None = None
     monotone: bool | None = None
+    crash: str = ""
 
     def to_json(self) -> dict[str, Any]:
         """Empty fields are left out, but for `steps`."""

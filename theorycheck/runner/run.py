@@ -17,15 +17,18 @@ from typing import TYPE_CHECKING, Any
 from theorycheck.cache import folder
 from theorycheck.errors import InputError
 from theorycheck.readers.casebook import GROUPS, Evidence, Finding, Trial
-from theorycheck.readers.claims import Claim
+from theorycheck.readers.claims import Claim, as_read
 from theorycheck.readers.displays import Display
+from theorycheck.readers.typed.text import Guessed
 from theorycheck.runner import workers
-from theorycheck.runner.displays import placed
+from theorycheck.runner.displays import guessed, placed
 from theorycheck.runner.result import Result, statement_text, walk, without_proof, written
 from theorycheck.runner.workers import Job, Share
 from theorycheck.verdicts import OPEN, Cause, worst
 
 if TYPE_CHECKING:
+    from sympy import Basic
+
     from theorycheck.runner.journal import Journal
     from theorycheck.runner.referee.plans import Referee
 
@@ -56,12 +59,10 @@ class Settings:
 
 
 def check(
-    claim: Claim | Finding | str, *, seed: int | None = None, timeout: float | None = None, cache: bool = True
+    claim: Claim | Finding | str | Basic, *, seed: int | None = None, timeout: float | None = None, cache: bool = True
 ) -> Result:
-    """The verdict on a claim. A string is a statement about reals. `timeout` is in seconds, for each claim."""
-    if not isinstance(claim, Claim | Finding | str):
-        raise TypeError(f"check takes a Claim, a Finding or a string, not {type(claim).__name__}")
-    item = Claim(claim) if isinstance(claim, str) else claim
+    """The verdict on a claim. A string or a SymPy relation is a conclusion. `timeout` is in seconds for each."""
+    item = claim if isinstance(claim, Claim | Finding) else Claim(claim)
     [result], interrupted = run([item], Settings(seed, timeout, cache=cache), warm=True)
     if interrupted:
         raise KeyboardInterrupt
@@ -121,6 +122,9 @@ def run(
         if job.error:
             raise job.error
     results = [plan() for plan in plans]
+    for job in jobs:
+        if job.cause == Cause.CRASH:
+            results[job.group].crash = results[job.group].crash or f"{job.name} {job.fault}"
     if referee:
         for item, result in zip(items, results, strict=True):
             referee.adopt(item, result) if isinstance(item, Display) else None
@@ -191,6 +195,8 @@ def _plan(finding: Finding, settings: Settings, jobs: list[Job], own: bool = Fal
     """Add the finding's jobs. What is returned puts its result together once they have run."""
     own = own or isinstance(finding, Display)
     timeout = settings.timeout or (CLAIM_TIMEOUT if own else FINDING_TIMEOUT)
+    if isinstance(finding.claim, Claim) and as_read(finding.claim) is not finding.claim:
+        finding = replace(finding, claim=as_read(finding.claim))
     claim, judged, tried = finding.claim, None, None
     key = repr((finding.id, claim and (written(claim), claim.proof), replace(settings, jobs=None, cluster=None)))
     if claim is not None:
@@ -217,6 +223,8 @@ def _plan(finding: Finding, settings: Settings, jobs: list[Job], own: bool = Fal
         found.statement = statement_text(found.claim, found.parts)
         nested = sum(member.seconds for group in GROUPS for member in getattr(found, group))
         found.seconds = round(nested + sum(job.seconds for job in (judged, tried) if job), 3)
+        if claim is not None and isinstance(claim.as_, Guessed):
+            return guessed(found, claim.as_)
         return placed(finding, found) if isinstance(finding, Display) else found
 
     return result

@@ -40,6 +40,7 @@ class Job:
     cause: Cause | None = Cause.INTERRUPTED
     fault: str = "interrupted"  # the same in words
     seconds: float = 0.0
+    retried: bool = False  # after its process died
     error: ValueError | None = None  # bad input that only the job could notice
 
 
@@ -68,9 +69,11 @@ class _Worker:
             while self.job is not None and self.process.pipe.poll():
                 self._receive(self.job, *self.process.pipe.recv())
         except (EOFError, OSError):
-            if self.job is not None and self.process.used and not self.running:  # it had ended while idle
+            idle = self.process.used and not self.running  # then it had ended before this job
+            if self.job is not None and (idle or not self.job.retried):
+                self.job.retried |= not idle
                 waiting[self.number], self.job = self.job, None
-            self.end(Cause.CRASH, "crashed: its process died")
+            self.end(Cause.CRASH, "crashed: its process died twice")
             return False
         if self.job is not None and time.monotonic() >= self.deadline:
             self.end(Cause.TIMEOUT, f"out of time after {self.job.timeout:g} s")
@@ -134,7 +137,7 @@ def run(
                     worker.begin(number, waiting.pop(number), tasks[number])
             busy = [worker for worker in workers if worker.job]
             progress(len(jobs) - len(waiting) - len(busy), len(jobs), ", ".join(w.job.name for w in busy if w.job))
-            wait([w.process.pipe for w in busy], min(60, max(0, min(w.deadline for w in busy) - time.monotonic())))
+            wait([w.process.pipe for w in busy], min(1, max(0, min(w.deadline for w in busy) - time.monotonic())))
             for worker in busy:
                 if not worker.poll(waiting):
                     worker.process.kill()

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from theorycheck.language.expressions import NoApproach
 from theorycheck.language.syntax import MAX_LENGTH, ClaimError
 from theorycheck.readers.latex.document.vocabulary import DISPLAY
 from theorycheck.readers.latex.formulas.directives import mixed, plain_line, read_directive
@@ -16,6 +17,7 @@ from theorycheck.readers.latex.formulas.translation import translate
 from theorycheck.readers.latex.formulas.tree import Node
 from theorycheck.readers.latex.tokens import Token, Unread, tokenise
 
+_LATEX = re.compile(r"\$|\\[A-Za-z|]")
 _LABEL = re.compile(r"\s*[^\W\d]\w*:\s")
 
 
@@ -50,9 +52,10 @@ def plain_keys(
         node, conditions = _conclusion(_checked(show), lines)
         translation = translate(node, extended(lines, conditions), everything=True)
     except (Unread, RecursionError) as error:
-        raise ClaimError(f"this LaTeX is not read: {error}", 0, source, field, entry) from None
+        kind = NoApproach if "what tends where" in str(error) else ClaimError
+        raise kind(f"this LaTeX is not read: {error}", 0, source, field, entry) from None
     except ClaimError as error:
-        raise ClaimError(error.cause, error.offset, source, field, entry) from None
+        raise type(error)(error.cause, error.offset, source, field, entry) from None
     keys: dict[str, Any] = translation.keys
     first = len(keys["assume"]) - len(labels) - sum(line.role == "assume" for line in conditions)
     for k, prefix in enumerate(labels, first):
@@ -78,13 +81,13 @@ def _checked(source: str) -> str:
 
 
 def _lines(role: str, source: str, known: list[Line]) -> list[Line]:
-    if "$" not in source and role not in ("let", "as"):
+    if not _LATEX.search(source) and role not in ("let", "as"):
         return [plain_line(role, source)]
     return read_directive(role, source, {line.name.plain for line in known if line.name}, Token(""))
 
 
 def _conclusion(show: str, lines: list[Line]) -> tuple[Node, list[Line]]:
-    if "$" not in show:
+    if not _LATEX.search(show):
         return plain_line("show", show).node or Node("plain"), []
     if whole := re.fullmatch(r"\s*\$+([^$]*)\$+\s*", show):
         outer = [t for t in tokenise(whole[1]) if not DISPLAY.fullmatch(t.text.replace("\\end", "\\begin"))]

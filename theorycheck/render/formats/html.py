@@ -12,8 +12,8 @@ from markupsafe import Markup
 
 from theorycheck.render.document import MARKS, Block, Page
 from theorycheck.render.formats import graph, plots
-from theorycheck.render.terminal import plain
 from theorycheck.render.typeset.mathml import mathml
+from theorycheck.text import plain
 
 
 @cache

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from theorycheck.render import document as D
-from theorycheck.render.terminal import plain
 from theorycheck.render.typeset.latex import latex
+from theorycheck.text import plain
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 

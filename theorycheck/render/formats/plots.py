@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from theorycheck.render.terminal import plain
+from theorycheck.text import plain
 
 # In a page these stand for style variables, which follow the reader's light or dark theme.
 INK, FAINT, SERIES = "#222222", "#dddddd", ("#1f5fa8", "#c2410c", "#15803d", "#7e22ce", "#a16207", "#0e7490")

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from theorycheck.render import document as D
-from theorycheck.render.terminal import plain
 from theorycheck.render.typeset.boxes import pieces
 from theorycheck.render.typeset.unicode import unicode
+from theorycheck.text import plain
 
 _GLUE = "\u00a0"  # keeps a short formula on one line
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from theorycheck.errors import InputError
 from theorycheck.readers.latex.tokens import Token, tokenise
-from theorycheck.readers.trees import MAX_BYTES, Tree, current, decoded
+from theorycheck.readers.trees import MAX_BYTES, Tree, current
+from theorycheck.text import decoded
 
 MAX_FILES = 1000
 END_OF_FILE = "<end of file>"
