@@ -96,7 +96,8 @@ class AtOptimum:
     def __call__(self, trial: Trial) -> Evidence:
         example = _SOFT_EXAMPLE if self.soft else _HARD_EXAMPLE
         count = self.cases * trial.effort * (trial.claim is not None)
-        sets = [example, *_draws(trial.seed, count)] if trial.data is None else [read_data(trial.data)]
+        own = None if trial.data is None else read_data(trial.data, keep_index=trial.keep_index)
+        sets = [own] if own else [example, *_draws(trial.seed, count)]
         solved = [solution(data, _COSTS[k % len(_COSTS)] if self.soft else None) for k, data in enumerate(sets)]
         if not (optima := [point for point in solved if point]):
             return Evidence(notes=["your data miss the assumption of a hard margin: they are not linearly separable"])

@@ -111,3 +111,13 @@ def is_child(stat, parent):
         return stat.read_text().rpartition(")")[2].split()[1] == str(parent)
     except OSError:
         return False
+
+
+def test_the_locale_c_changes_no_output():
+    bare = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "γ".encode() in subprocess.run([*COMMAND, "list"], env=bare, capture_output=True).stdout
+
+
+def test_a_pasted_space_in_a_claim_file_is_named(typed):
+    Path("a.toml").write_text('[[claim]]\nshow =\u00a0"1 > 0"', encoding="utf-8")
+    assert typed("check", "a.toml")[2].endswith("(this line has a no-break space)\n")

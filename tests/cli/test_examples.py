@@ -11,7 +11,7 @@ import pytest
 from theorycheck import cli, verify
 
 ROOT = Path(__file__).parents[2]
-PAGES = ("README.md", "docs/constants.md")
+PAGES = ("README.md", "docs/constants.md", "docs/typing.md")
 
 
 def blocks(page, language):

@@ -37,6 +37,17 @@ def test_the_worst_case_of_gradient_descent(n):
     assert 1 - 1e-4 <= Fraction(result.beyond.found["C"]) * (4 * n + 2) < 1
 
 
+def test_the_value_depends_on_no_name_and_on_no_unrolling():
+    unrolled = Claim(
+        "K*beta*dot(b - a, b - a) >= h(second) - h(a)",
+        let=["beta: real", "a, b: vector", "h: function"],
+        define=["first = b - grad(h, b)/beta", "second = first - (1/beta)*grad(h, first)"],
+        assume=["minimizer(h, a)", "0 < beta", "smooth(h, beta) and convex(h)"],
+        find="least K",
+    )
+    assert judged(unrolled).found == {"K": "1/10"}
+
+
 BEST = {
     "L/14": Claim("f(x[3]) - f(xs) <= C*norm(x0 - xs)^2", setting=DESCENT, find="least C in terms of L"),
     "((L - mu)/(L + mu))^2": Claim(

@@ -70,7 +70,7 @@ def test_numpy_files(tmp_path):
         ("1,,1\n1,2,1\n", "line 1, column 2: the value is missing"),
         ("1;1,234;1\n2;3;0\n", "decimals or thousands"),
         ("a,b,y\n#DIV/0!,2,1\n1,2,0\n", "line 2, column 1: '#DIV/0!'"),
-        ("a,y,note\n1,1,seen\n2,0,new\n", "column 3 holds no numbers"),
+        ("a,note,b\n1,seen,1\n2,new,0\n", "column 2 holds no numbers"),
         ("1,a\n2,b\n3,c\n", "line 3: a third label"),
         ("x,y,label\n1,2,1\n", "columns 2 and 3 could both be the label"),
         ("0,1,2\n1,2,1\n3,4,1\n", "header"),

@@ -61,8 +61,15 @@ def saved(folder, name, values, encoding="utf-8", sign=","):
 )
 def test_a_column_that_counts_the_rows_is_no_feature(tmp_path, name, values, dropped):
     data = read_data(saved(tmp_path, name, values))
-    assert (data.d, data.dropped) == ((2, (name,)) if dropped else (3, ()))
+    assert (data.d, tuple(data.dropped)) == ((2, (name,)) if dropped else (3, ()))
     assert read_data(tmp_path / "points.csv", keep_index=True).d == 3
+
+
+def test_a_column_of_words_is_dropped_only_where_it_cannot_be_the_label(tmp_path):
+    assert read_data(saved(tmp_path, "note", "abc")).dropped == {"note": "holds no numbers"}
+    (tmp_path / "points.csv").write_text("kind,a,b\ncat,1,1\ndog,2,-1\n")
+    with pytest.raises(InputError, match="column 1 holds no numbers"):
+        read_data(tmp_path / "points.csv")
 
 
 def test_the_command_says_what_it_dropped(tmp_path, monkeypatch, capsys):
@@ -73,7 +80,7 @@ def test_the_command_says_what_it_dropped(tmp_path, monkeypatch, capsys):
         return capsys.readouterr().out
 
     assert "the column Id, which counts the rows; --keep-index keeps it" in printed()
-    assert json.loads(printed("--json"))["dropped"] == ["Id"]
+    assert [*json.loads(printed("--json"))["dropped"]] == ["Id"]
     assert json.loads(printed("--json", "--keep-index"))["dimension"] == 3
 
 
@@ -87,3 +94,14 @@ def test_a_file_that_is_no_text_is_refused(tmp_path):
     (tmp_path / "book.xlsx").write_bytes(b"PK\x03\x04\x14\x00\x00\x00\x08\xff")
     with pytest.raises(InputError, match="not text"):
         read_data(tmp_path / "book.xlsx")
+
+
+@pytest.mark.parametrize(("words", "dimension"), [((), 2), (("--keep-index",), 3)])
+def test_a_checker_drops_the_index_too_and_says_so(tmp_path, monkeypatch, capsys, words, dimension):
+    file = str(saved(tmp_path, "Id", "123"))
+    monkeypatch.setattr("sys.argv", ["theorycheck", "convexity", "--data", file, "--eps=0", "--json", *words])
+    with pytest.raises(SystemExit):
+        cli.main()
+    out, err = capsys.readouterr()
+    [result] = json.loads(out)["results"]
+    assert len(result["evidence"]["instance"]["x"][0]) == dimension and ("column Id" in err) == (not words)

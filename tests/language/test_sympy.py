@@ -2,6 +2,8 @@
 
 import multiprocessing
 import random
+import re
+from pathlib import Path
 
 import pytest
 import sympy as sp
@@ -98,3 +100,10 @@ def test_check_works_inside_a_pool(method):
     with multiprocessing.get_context(method).Pool(2) as pool:
         results = pool.map(check, [sp.exp(x) > x, "x^2 > 0", Claim("x > 0 for x > 1")])
     assert [result.verdict for result in results] == ["proved", "refuted", "proved"]
+
+
+def test_the_manuals_example():
+    page = (Path(__file__).parents[2] / "docs" / "typing.md").read_text(encoding="utf-8")
+    [example] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    assert example.count("assert") == 3
+    exec(example, {})

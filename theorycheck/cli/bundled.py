@@ -1,11 +1,12 @@
 """The commands on the results of casebooks."""
 
 import json
+from contextlib import suppress
 from typing import Annotated
 
 import typer
 
-from theorycheck.cli.options import Cluster, Json, Output, Work, grouped
+from theorycheck.cli.options import Cluster, Json, KeepIndex, Output, Work, grouped
 from theorycheck.errors import InputError
 from theorycheck.readers import casebook
 
@@ -26,6 +27,7 @@ def result(
     *,
     data: Annotated[str | None, typer.Option(metavar="FILE", help="Run the numeric checker on these data.")] = None,
     eps: Annotated[str | None, typer.Option(metavar="E", help="The size of the attack, for --data.")] = None,
+    keep_index: KeepIndex = False,
     output: Output,
     work: Work,
     cluster: Cluster = None,
@@ -40,7 +42,19 @@ def result(
     if eps is not None and ((size := rational(read(eps, Scope()))) is None or size < 0):
         raise InputError(f"--eps must be a rational number, at least 0, not {eps!r}")
     items = [casebook.find(context.info_name or "")]
-    raise typer.Exit(finish(*checked(items, work.settings(cluster=cluster, data=data, eps=size)), output))
+    if data is not None:
+        _say_what_is_dropped(data, keep_index)
+    settings = work.settings(cluster=cluster, data=data, eps=size, keep_index=keep_index)
+    raise typer.Exit(finish(*checked(items, settings), output))
+
+
+def _say_what_is_dropped(data: str, keep_index: bool) -> None:
+    from theorycheck.cli.outcomes import warn
+    from theorycheck.dynamics import read_data
+
+    with suppress(InputError):  # a checker says what is wrong, or reads the file in its own way
+        for name, why in read_data(data, keep_index=keep_index).dropped.items():
+            warn(f"note: dropped the column {name}, which {why}")
 
 
 def listing(as_json: Json = False) -> None:

@@ -28,7 +28,8 @@ class _Stream:
     def __init__(self, stream: TextIO, tame: bool) -> None:
         self.stream, self.tame = stream, tame
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            unset = stream.encoding == "ascii" and "PYTHONIOENCODING" not in os.environ  # as in the locale C
+            stream.reconfigure(encoding="utf-8" if unset else None, errors="backslashreplace")
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.stream, name)

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from theorycheck.cli.options import KeepIndex
 from theorycheck.errors import InputError
 
 
@@ -27,7 +28,7 @@ def flow(
     label: Annotated[str | None, typer.Option(help="The name or number of the label's column.")] = None,
     folded: Annotated[bool, typer.Option("--folded", help="There is no label: rows are already y*x.")] = False,
     header: Annotated[bool, typer.Option("--header", help="The first row is a header, though of numbers.")] = False,
-    keep_index: Annotated[bool, typer.Option("--keep-index", help="Keep a column such as Id as a feature.")] = False,
+    keep_index: KeepIndex = False,
     plot: Annotated[Path | None, typer.Option(help="Draw norm, margin and gap over time: .png, .svg or .pdf.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:

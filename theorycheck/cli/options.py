@@ -19,6 +19,7 @@ Strict = Annotated[bool, Option("--strict", help="Exit with 3 if a statement or 
 Timeout = Annotated[float | None, Option(metavar="SECONDS", help="For each claim.  [default: 30; bundled: 300]")]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Run the work on this Dask scheduler.")]
 Root = Annotated[str | None, Option(metavar="DIR", help="Let a paper take files from anywhere in this folder.")]
+KeepIndex = Annotated[bool, Option("--keep-index", help="Keep a column such as Id as a feature.")]
 All = Annotated[bool, Option("--all", help="List every step of a paper, and what each proof was given.")]
 
 

@@ -1,8 +1,9 @@
 """Labelled points with exact coordinates."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ class Data:
     A weight counts as that many copies of the point. Every method speaks of the folded points y_i x_i.
     """
 
-    dropped: tuple[str, ...] = ()  # the columns of a file that were taken to count its rows
+    dropped: Mapping[str, str] = MappingProxyType({})  # the columns of a file that are no features, and why
 
     def __init__(self, points: Any, labels: Iterable[Any] | None = None, weights: Iterable[Any] | None = None) -> None:
         exact = _coordinates(points)

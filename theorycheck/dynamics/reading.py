@@ -42,7 +42,8 @@ def read_data(
 
     The label is the column that `label` names or numbers from 1, else one called y, label, class or target, else the
     last. With `folded` there is none. `header` says that the first row is a header even though it holds numbers.
-    A column such as `Id` that counts the rows is left out, unless `keep_index`. The data's `dropped` names it.
+    A column such as `Id` that counts the rows is left out, unless `keep_index`. So is one of words,
+    if the label is known by its name. The data's `dropped` names them.
     """
     file = Path(path)
     try:
@@ -70,16 +71,20 @@ def _read_text(text: str, label: str | None, folded: bool, header: bool, keep_in
     columns = [j for j in range(width) if j != at]
     if not columns:
         raise InputError("there is one column, which would be the label; use --folded if it holds y·x")
-    counting = {j: names[j] for j in columns if names and not keep_index and _counts_rows(names[j], rows, j)}
-    dropped = tuple(counting.values()) if len(counting) < len(columns) else ()
-    columns = [j for j in columns if not dropped or j not in counting]
-    for j in columns:
-        if len(rows) > 1 and not any(_is_numeric(cells[j]) or re.search(r"\d", cells[j]) for _, cells in rows):
-            raise InputError(f"column {j + 1} holds no numbers; remove it, or name it with --label if it is the label")
+    wordy = [j for j in columns if len(rows) > 1 and not any(_has_number(cells[j]) for _, cells in rows)]
+    chosen = names and at is not None and (label or names[at].lower() in LABEL_NAMES)
+    if wordy and (not chosen or wordy == columns):  # one of them may be the label
+        advice = "remove it, or name it with --label if it is the label"
+        raise InputError(f"column {wordy[0] + 1} holds no numbers; {advice}")
+    idle = dict.fromkeys(wordy, "holds no numbers")
+    counting = [j for j in columns if names and not keep_index and _counts_rows(names[j], rows, j)]
+    if len(counting) + len(wordy) < len(columns):
+        idle |= dict.fromkeys(counting, "counts the rows; --keep-index keeps it")
+    columns = [j for j in columns if j not in idle]
     comma = _decimal_comma(rows, columns)
     points = [[_number(cells[j], comma, f"line {line}, column {j + 1}") for j in columns] for line, cells in rows]
     data = Data(points, None if at is None else _labels(rows, at))
-    data.dropped = dropped
+    data.dropped = {names[j]: why for j, why in sorted(idle.items())} if names else {}
     return data
 
 
@@ -101,6 +106,10 @@ def _counts_rows(name: str, rows: list[Row], j: int) -> bool:
 
 def _is_numeric(cell: str) -> bool:
     return _NUMERIC.fullmatch(cell) is not None
+
+
+def _has_number(cell: str) -> bool:
+    return _is_numeric(cell) or re.search(r"\d", cell) is not None
 
 
 def _is_comment(cells: list[str]) -> bool:

@@ -25,6 +25,10 @@ _OF_ONE = {
 SHORTHANDS = frozenset(["logsumexp", *_OF_ONE])
 
 
+def _soft_maximum(numbers: Sequence[Term]) -> Term:
+    return make("log", reduce(Term.__add__, (make("exp", a) for a in numbers)))
+
+
 def _transposed(node: Any) -> Any:
     """What stands under a sign of transposition, or under a power T."""
     first, *rest = node.children
@@ -34,6 +38,13 @@ def _transposed(node: Any) -> Any:
     return (
         first if marked or (node.data == "binary" and rest[0].type == "POWER" and rest[1].children == ["T"]) else None
     )
+
+
+def _is_raised(node: Any, value: Term, scope: Scope) -> bool:
+    """Whether this factor is a matrix to a declared power T."""
+    while node.data == "prefix":
+        node = node.children[1]
+    return node.data == "binary" and _transposed(node) is not None and value.type.matrix and scope.find("T") is not None
 
 
 class Shorthands(Sets):
@@ -47,8 +58,12 @@ class Shorthands(Sets):
             first, *step = first.children
             later.append(step)
         a, is_row = self.factor(first, scope)
+        raised = _is_raised(first, a, scope)
         for sign, factor in reversed(later):
             b, other_is_row = self.factor(factor, scope)
+            raised |= _is_raised(factor, b, scope)
+            if raised and (is_row or other_is_row or (sign.type == "TIMES" and a.type.matrix and not b.type.scalar)):
+                raise self.error(sign, "T is a name here, so A^T has two meanings: write transpose(A), or A^T @ …")
             if not (is_row or other_is_row):
                 a = self.operation(sign, a, b)
             elif (not is_row and a.type.scalar and sign.type != "OVER") or (not other_is_row and b.type.scalar):
@@ -85,6 +100,8 @@ class Shorthands(Sets):
         return self.make(node, "transpose", value), False
 
     def shorthand(self, token: Token, scope: Scope, nodes: Sequence[Any]) -> Term | None:
+        if token in _OF_MEMBERS and len(nodes) == 1 and nodes[0].data == "listed":
+            return self.over_a_list(token, nodes[0].children[0].children, scope)
         if token in _OF_MEMBERS and len(nodes) == 1:
             return self.over_members(token, nodes[0], scope)
         if token not in SHORTHANDS:
@@ -92,9 +109,15 @@ class Shorthands(Sets):
         args = [self.visit(node, scope) for node in nodes]
         if not all(a.type.scalar for a in args) or (token in _OF_ONE and len(args) != 1):
             raise self.error(token, f"{token} takes {'one number' if token in _OF_ONE else 'numbers, or one vector'}")
-        if token in _OF_ONE:
-            return _OF_ONE[token](args[0])
-        return make("log", reduce(Term.__add__, (make("exp", a) for a in args)))
+        return _OF_ONE[token](args[0]) if token in _OF_ONE else _soft_maximum(args)
+
+    def over_a_list(self, token: Token, nodes: Sequence[Any], scope: Scope) -> Term:
+        """As a vector, [a, b] would have a value only in two dimensions."""
+        members = [self.visit(node, scope) for node in nodes]
+        if not all(member.type.scalar for member in members):
+            raise self.error(token, f"{token} takes a list of numbers")
+        op = {"sum": "add", "prod": "mul"}.get(token, str(token))
+        return _soft_maximum(members) if op == "logsumexp" else reduce(lambda a, b: make(op, a, b), members)
 
     def over_members(self, token: Token, node: Node, scope: Scope) -> Term:
         """Over the coordinates of a vector, or the members of a family."""

@@ -29,6 +29,7 @@ class Trial:
     effort: int = 1
     data: str | None = None
     eps: Fraction | None = None
+    keep_index: bool = False  # for `read_data`
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from functools import cached_property
@@ -101,13 +102,19 @@ def _read(typed: claim.Claim, infer: bool) -> claim.Claim:
     try:
         plain = typed.with_real_names() if infer else typed
         plain.statement  # noqa: B018
-        if not infer or not STRAY & declared(plain.let or ()).keys() - declared(typed.let or ()).keys():
+        stray = STRAY & declared(plain.let or ()).keys() - declared(typed.let or ()).keys() if infer else ()
+        if not any(word.startswith("inf") or _follows_an_operand(word, typed) for word in stray):
             return plain
     except ClaimError:
         pass
     from theorycheck.readers.typed.reading import respelled
 
     return respelled(typed, infer)
+
+
+def _follows_an_operand(word: str, typed: claim.Claim) -> bool:
+    """Then `x <= 3 for |x| <= 1` has been read with a factor `for`."""
+    return any(re.search(rf"[\w)\]|]\s+{word}\b", text) for text in _texts(typed))
 
 
 def _from_latex(typed: claim.Claim, infer: bool) -> claim.Claim:

@@ -9,6 +9,7 @@ import runpy
 import sys
 import tomllib
 import traceback
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
@@ -125,6 +126,9 @@ def _toml(name: str, text: str) -> list[Claim]:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         cause, _, rest = str(error).partition(" (at ")
         place = ":".join(re.findall("[0-9]+", rest)) or text.count("\n") + 1
+        line = text.split("\n")[int(str(place).partition(":")[0]) - 1 :][:1]
+        if pasted := re.search("[\u00a0\u2009\u202f\u200b“”‘’]", "".join(line)):
+            cause += f" (this line has a {unicodedata.name(pasted[0]).lower()})"
         raise InputError(f"{name}:{place}: this is not TOML: {cause}") from None
     for key, tables in data.items():
         if key not in ("claim", "setting") or not isinstance(tables, list) or {*map(type, tables)} - {dict}:

@@ -90,7 +90,7 @@ def _problem(instance: Instance) -> Summary:
             svm |= {"support": [i + 1 for i in solution.support], "margin_decimal": f"{solution.margin:.12g}"}
         svm["multipliers"] = {str(i + 1): str(alpha) for i, alpha in solution.multipliers.items()}
     data: Summary = {"points": instance.data.n, "dimension": instance.data.d}
-    data |= {"dropped": list(instance.data.dropped)} if instance.data.dropped else {}
+    data |= {"dropped": dict(instance.data.dropped)} if instance.data.dropped else {}
     attack = {"eps": str(instance.eps), "p": str(instance.p), "loss": instance.loss.name}
     return {"format": 1, **data, **attack, "svm": svm, "regime": instance.regime, "summary": _regime(instance)}
 
@@ -148,8 +148,8 @@ def as_text(summary: Summary) -> str:
         ("data", f"N = {summary['points']}, d = {summary['dimension']}"),
         ("training", f"{summary['loss']} loss, eps = {summary['eps']}, p = {summary['p']}"),
     ]
-    for name in summary.get("dropped", ()):
-        rows.insert(2, ("dropped", f"the column {plain(name)}, which counts the rows; --keep-index keeps it"))
+    for name, why in summary.get("dropped", {}).items():
+        rows.insert(2, ("dropped", f"the column {plain(name)}, which {why}"))
     if svm["separable"]:
         margin = svm["margin"] if len(svm["margin"]) <= 20 else svm["margin_decimal"]
         rows.append(("SVM", f"margin {margin}, support rows {_listed(svm['support'])}"))

@@ -93,7 +93,7 @@ def judge(
     if repair and result.verdict in FAILED and (words := advice(claim)):
         result = replace(result, reason="; ".join(filter(None, (result.reason, words))))
         yield result
-    elif repair and len(broken) == 1 and not result.conflict and (mended := repaired(claim, broken[0], cases)):
+    if repair and len(broken) == 1 and not result.conflict and (mended := repaired(claim, broken[0], cases)):
         yield replace(result, repairs=[mended])
 
 

@@ -18,7 +18,7 @@ def advice(claim: Claim) -> str:
             cases = [Case(other, link, 0, 1) for link in other.statement.links]
             for case in cases:
                 case.glance()
-            if not any(case.finds.refuted or case.undefined for case in cases):
+            if all(case.finds.instance and not (case.finds.refuted or case.undefined) for case in cases):
                 return f"{name} is a variable here: for {words} write {meant}"
     return ""
 

@@ -48,6 +48,7 @@ class Settings:
     eps: Fraction | None = None
     cluster: str | None = None
     cache: bool = True
+    keep_index: bool = False
 
     def __post_init__(self) -> None:
         if self.timeout is not None and not self.timeout > 0:
@@ -207,7 +208,8 @@ def _plan(finding: Finding, settings: Settings, jobs: list[Job], own: bool = Fal
         jobs.append(judged := Job(finding.id, work, timeout, shares, key=f"claim {key}", claim=written(claim)))
     if finding.checker is not None:
         s = settings
-        trial = Trial(claim, seed=s.seed or 0, digits=s.digits, effort=s.effort, data=s.data, eps=s.eps)
+        trial = Trial(claim, seed=s.seed or 0, digits=s.digits, effort=s.effort)
+        trial = replace(trial, data=s.data, eps=s.eps, keep_index=s.keep_index)
         check_numbers = partial(_try, finding.checker, trial)
         jobs.append(tried := Job(finding.id, check_numbers, timeout, _FLOWS, key=f"numbers {key}", portable=False))
     members = {group: [_plan(member, settings, jobs) for member in getattr(finding, group)] for group in GROUPS}

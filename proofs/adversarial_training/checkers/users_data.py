@@ -9,7 +9,7 @@ MET = "your data meet the assumptions"
 def users_instance(trial: Trial, loss: str) -> Instance:
     if trial.data is None or trial.eps is None:
         raise InputError("--data needs --eps, the radius of the attack")
-    return Instance(read_data(trial.data), trial.eps, loss)
+    return Instance(read_data(trial.data, keep_index=trial.keep_index), trial.eps, loss)
 
 
 def not_separable(instance: Instance) -> str:

@@ -11,7 +11,7 @@ from theorycheck.readers.typed.text import NAME, RELATION, either, found, is_lat
 
 _FOR = r"[fF]or(?:\s+(?:all|every|any|each))?"
 _IF = r"(?<!only )(?<!and )[iI]f(?! and only)|[wW]hen(?:ever)?|provided(?:\s+that)?|as long as|[aA]ssuming(?:\s+that)?"
-_WHERE = r"where|with|such\s+that|given\s+that|s\.t\.(?=\s)"
+_WHERE = r"where|with|such\s+that|given(?:\s+that)?|s\.t\.(?=\s)"
 _KEYWORD = rf"(?<![\w\\])(?:(?P<for>{_FOR})|(?P<if>{_IF}|(?<=and )if)|(?P<where>{_WHERE}))(?![\w'])"
 _OPENING = rf"(?:(?P<for>{_FOR})|(?P<if>{_IF}|[sS]uppose(?:\s+that)?|[aA]ssume(?:\s+that)?)|[lL]et|[gG]iven)\s"
 _QUANTIFIER = r"\b(?:forall|exists?|eventually)\b|[∀∃]"
@@ -42,6 +42,7 @@ def has_clause(text: str) -> bool:
 
 def sentence(text: str) -> Sentence:
     whole, opening = text, list[Clause]()
+    text = re.sub(r"^\s*∀\s*(?=[^,:]*[<>≤≥∈][^,:]*:)", "for all ", text)
     text = re.sub(r"(?<!\.)[.?]\s*$", "", text if is_latex(text) else inner_products(text)).strip()
     while (head := re.match(_OPENING, text)) and (cut := _end_of_opening(text)):
         word = "for" if head["for"] else "if" if head["if"] else "where"

@@ -11,6 +11,7 @@ from theorycheck.readers.typed.phrases import Phrase, collection, phrase
 from theorycheck.readers.typed.text import NAME, RELATION, either, found, split
 
 _OWN = rf"\\?{NAME}"
+_COPULA = r":|\b(?:is|are|be)\b|(?:=|in)(?=\s*argmin)|\s"
 _LOGIC = r"\b(?:or|not|implies|forall|exists|eventually|iff?)\b|=>|[∀∃∨⇒]"
 _TYPE = r"(?:random\s+)?(?:real|integer|vector|matrix|symmetric|function|set|filtration)\s*(?:\(.*\))?\s*(?:\[.*\])?"
 PLAIN_TYPE = re.compile(rf"\s*{_TYPE}(?:\s*(?:->|→)\s*{_TYPE})*\s*")
@@ -85,7 +86,7 @@ class Conditions:
             self.say(waiting, Phrase(), text)
             self.say([first[1]], first[0], text)
             return self._item(first[1] + first[2], [], text) if first[2].strip() else [first[1]]
-        if (head := re.match(rf"({_OWN})\s*(?::|\b(?:is|are|be)\b|\s)", item)) and (said := _said(item, head.end())):
+        if (head := re.match(rf"({_OWN})\s*(?:{_COPULA})", item)) and (said := _said(item, head.end())):
             self.say([*waiting, head[1]], said, text)
             return [*waiting, head[1]]
         if (sign := found(r"\bin\b|∈|\\in\b|=(?=.*\.\.)", item)[:1]) and (said := collection(item[sign[0].end() :])):

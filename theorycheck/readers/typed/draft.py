@@ -64,8 +64,9 @@ class Draft:
         own = {*self.declared, *(head[1] for head in heads)}
         families = notation.families(text) | {name for name, kind in kinds.items() if "[" in kind}
         members = {name for name in kinds if name.partition("_")[0] in families and "_" in name} - own
+        arrays = {name for name, kind in kinds.items() if re.fullmatch(r"(vector|matrix|symmetric)(\(.*\))?", kind)}
         bare = re.findall(rf"(?<![^\W\d])({NAME})(?!\w|\s*['(])", text)
-        return notation.Known({*kinds, *own} - members, functions, set(bare), families)
+        return notation.Known({*kinds, *own} - members, functions, set(bare), families, arrays)
 
     def _assume(self, line: str) -> None:
         label = LABEL.match(line)
@@ -178,6 +179,8 @@ class Draft:
             own = [name for name in own if not re.search("function|->|matrix|symm", self.kinds.get(name, ""))]
             if not own or {*own} & {*map(defined_name, self.define)}:
                 raise ClaimError(f"name the variable: `… is {word} in x`")
+            if "x" in own and not any(name[0] in "stuvwxyz" for name in own if name != "x"):
+                own = ["x"]  # the others look like parameters
             if len(own) > 1:
                 raise either(subject, f"`is {word}`", *(f"… is {word} in {name}" for name in own[:2]))
             [variable] = own

@@ -29,7 +29,7 @@ _SPELLINGS = {
     r"\bTr(?=\s*\()": "trace",
     r"\bReLU(?=\s*\()": "relu",
     r"\blog_\{?(2|10)\}?": r"log\1",
-    r"(?<=[\w)\]])\.T\b": "^T",
+    r"(?<=[\w)\]])\.T\b": "ᵀ",
     r"(?<=[|‖])_\{(\w+)\}": r"_\1",
     r"(?<=[|‖])_(?:infty|infinity|Inf)\b": "_inf",
     r"(?<=[|‖])_fro\b": "_F",
@@ -40,24 +40,27 @@ _SPELLINGS = {
 
 @dataclass(frozen=True)
 class Known:
-    """The user's own names: all of them, those that take arguments, those that stand without any, and families."""
+    """The user's own names: all, functions, those that stand without arguments, families, vectors or matrices."""
 
     names: Collection[str] = ()
     functions: Collection[str] = ()
     bare: Collection[str] = ()
     families: Collection[str] = ()
+    arrays: Collection[str] = ()
 
 
 def respelled(text: str, known: Known) -> str:
     for pattern, plain in _SPELLINGS.items():
         text = re.sub(pattern, partial(_unless_declared, plain, known), text)
+    text = re.sub(rf"({NAME})'(?=\s*[*@])", lambda m: f"{m[1]}ᵀ" if m[1] in known.arrays else m[0], text)
     text = _big_operators(inner_products(_members(text, known)))
     text = _calls(_factorials(_without_brackets(text, known)), known)
     return _products(_limit(text.replace("{", "(").replace("}", ")")), known)
 
 
 def _unless_declared(plain: str, known: Known, match: re.Match[str]) -> str:
-    return match[0] if {*names(match[0])[:1]} & {*known.names} else match.expand(plain)
+    own = match[0] != ".T" and {*names(match[0])[:1]} & {*known.names}
+    return match[0] if own else match.expand(plain)
 
 
 def families(text: str) -> set[str]:

@@ -79,7 +79,7 @@ def _take(said: Phrase, text: str) -> int | None:
             said.facts += [*[f"{match[1]} > 0"] * bool(named), f"{predicate}({{}}, {match[1]})"]
             said.constants |= {match[1]: ""} if named else {}
             return match.end()
-    if match := starts(rf"(?:global )?(?:minimi[sz]er of |minimi[sz]es |argmin (?:of )?)({NAME})"):
+    if match := starts(rf"(?:global )?(?:minimi[sz]er of |minimi[sz]es |argmin(?: of | |\())({NAME})\)?"):
         said.facts.append(f"minimizer({match[1]}, {{}})")
         return match.end()
     if match := starts(rf"{_SIZE}{_BY}{_SIZE}(?=\s.*\bmatri)"):

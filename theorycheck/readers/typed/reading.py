@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from theorycheck.language.claim import Claim
+from theorycheck.language.claim import MAX_LINES, Claim
 from theorycheck.language.definitions import defined_name
 from theorycheck.language.expressions import FUNCTIONS, NoApproach
 from theorycheck.language.setting import LABEL
@@ -20,6 +20,8 @@ from theorycheck.readers.typed.text import MAX_TYPED, NAME, Guessed, declared, i
 
 def respelled(typed: Claim, infer: bool) -> Claim:
     """With `infer` any name may be undeclared; otherwise only one that a condition brings in."""
+    if max(len(typed.let or ()), len(typed.assume), len(typed.define)) > MAX_LINES:
+        typed.statement  # noqa: B018  (it refuses them)
     draft = Draft(typed)
     (let, sizes), known = declarations(draft), draft.known()
     assume, define = list(dict.fromkeys(draft.said.facts)), [*sizes, *draft.define]

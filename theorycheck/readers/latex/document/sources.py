@@ -54,7 +54,8 @@ class Sources:
         # Bytes of another encoding do no harm in prose, and a formula that has one is skipped.
         text = decoded(raw, "replace")
         if "\0" in text:
-            raise InputError(f"{name}:1: this is not UTF-8 text: save the file as UTF-8")
+            line = text.count("\n", 0, text.index("\0")) + 1
+            raise InputError(f"{name}:{line}: a null character: this is not UTF-8 text, or the file is damaged")
         self.open.append((path, name))
         return [*tokenise(text, name), Token(END_OF_FILE, name)]
 
