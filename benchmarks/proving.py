@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from functools import cache, partial
+from statistics import median
 
 from benchmarks import peers, processes
 from benchmarks.contests import Row
@@ -61,11 +62,11 @@ def corpus() -> Iterator[Row]:
 
 
 def lemma4() -> Iterator[Row]:
-    runs = _paired("-m", "theorycheck", "lemma4", "--json", "--seed=0", "--jobs=1", times=2)
-    for work, target, ((ours, now), (theirs, then)) in zip(
-        ("`lemma4`", "`lemma4`, a second time"), (2, 4), runs, strict=True
-    ):
-        yield Row(work, RELEASE, ours, theirs, target, _agreement(now, then))
+    """The median of three, since the two sides are close."""
+    rounds = [_paired("-m", "theorycheck", "lemma4", "--json", "--seed=0", "--jobs=2", times=2) for _ in range(3)]
+    for k, (work, target) in enumerate([("`lemma4`", 2), ("`lemma4`, a second time", 4)]):
+        ours, theirs = (median(runs[k][side][0] for runs in rounds) for side in (0, 1))
+        yield Row(work, RELEASE, ours, theirs, target, _agreement(*(output for _, output in rounds[0][k])))
 
 
 def easy() -> Iterator[Row]:
