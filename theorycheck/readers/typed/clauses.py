@@ -17,6 +17,7 @@ _OPENING = rf"(?:(?P<for>{_FOR})|(?P<if>{_IF}|[sS]uppose(?:\s+that)?|[aA]ssume(?
 _QUANTIFIER = r"\b(?:forall|exists?|eventually)\b|[∀∃]"
 _LARGE = rf"(?:sufficiently\s+)?large\s+(?:enough\s+)?({NAME})|({NAME})\s+(?:sufficiently\s+large|large(?:\s+enough)?)"
 _TYPE = r"\s*(R\b|real|int|nat|vec|mat)"
+_SIMPLE = rf"(?:[-\d./ ]+(?:{RELATION})\s*)?(?:[a-z]+ )*{NAME}\s*(?:{RELATION}|$)"
 _BOUND = rf"(?:[-\d./ ]+(?:{RELATION})\s*)?{NAME}\s*(?:(?:{RELATION})[-\d./ ]+|(?:in\b|∈).+)?"
 
 
@@ -47,6 +48,9 @@ def sentence(text: str) -> Sentence:
     while (head := re.match(_OPENING, text)) and (cut := _end_of_opening(text)):
         word = "for" if head["for"] else "if" if head["if"] else "where"
         conditions, text = text[head.end() : cut.start()], text[cut.end() :].strip()
+        *earlier, last = split(",", conditions)
+        if cut[0] == "," and earlier and found(RELATION, last) and not re.match(_SIMPLE, last):
+            raise ClaimError(f"`{last}` may be assumed or asserted: write `then` before what is asserted", 0, whole)
         opening += [Clause(word, conditions)] if word == "if" else _clauses(word, conditions, whole)
     keywords = _keywords(text)
     formula = text[: keywords[0].start()].strip().removesuffix(",").strip() if keywords else text

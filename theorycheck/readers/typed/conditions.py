@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from theorycheck.language.syntax import ClaimError
 from theorycheck.readers.typed.notation import inner_products
 from theorycheck.readers.typed.phrases import Phrase, collection, phrase
-from theorycheck.readers.typed.text import NAME, RELATION, either, found, split
+from theorycheck.readers.typed.text import NAME, RELATION, either, found, is_symbol, split
 
 _OWN = rf"\\?{NAME}"
 _COPULA = r":|\b(?:is|are|be)\b|(?:=|in)(?=\s*argmin)|\s"
@@ -56,6 +56,8 @@ class Conditions:
                 _refuse_a_shared_range(last, item, text)
                 subjects = self._item(item, self._sharing(last, waiting, joint, item, text), text)
                 waiting, last = [], item
+        if words := [name for name in waiting if name.isalpha() and len(name) > 3 and not is_symbol(name)]:
+            raise ClaimError(f"the word {words[0]!r} is not read", max(0, text.find(words[0])), text)
         if waiting and _is_a_bound(last):
             self.say(waiting, Phrase(facts=[re.sub(rf"{_OWN}$", "{}", last)]), text)
         elif waiting and found(RELATION, last):
@@ -89,21 +91,23 @@ class Conditions:
         if (head := re.match(rf"({_OWN})\s*(?:{_COPULA})", item)) and (said := _said(item, head.end())):
             self.say([*waiting, head[1]], said, text)
             return [*waiting, head[1]]
-        if (sign := found(r"\bin\b|∈|\\in\b|=(?=.*\.\.)", item)[:1]) and (said := collection(item[sign[0].end() :])):
+        sign = [] if found(_LOGIC, item) else found(r"\bin\b|∈|\\in\b|=(?=.*\.\.)", item)
+        if sign and (said := collection(item[sign[0].end() :])):
             member = item[: sign[0].start()].strip()
             if re.fullmatch(_OWN, member):
                 self.say([*waiting, member], said, text)
                 return [*waiting, member]
-            if not (said.kind or waiting):
+            if not (said.kind or waiting or found(RELATION, member)):
                 self.facts += [fact.replace("{}", member) for fact in said.facts]
                 return []
         if subject := _subject(item):
             facts = [f"{{}}{item[len(subject) :]}"]
             self.say([*waiting, subject], Phrase(facts=facts), text)
             return [*waiting, subject]
-        self.say(waiting, Phrase(), text)
-        if middle := re.fullmatch(rf"[^<>=]+(?:{RELATION})\s*({_OWN})\s*(?:(?:{RELATION})[^<>=]+)?", item):
-            self.say([middle[1]], Phrase(), text)
+        middle = re.fullmatch(rf"[^<>=]+(?:{RELATION})\s*({_OWN})\s*(?:(?:{RELATION})[^<>=]+)?", item)
+        if waiting and not (middle and waiting == [middle[1]]):
+            raise ClaimError(f"it is not clear whether `{item}` is said of {waiting[-1]} too: write `with`", 0, text)
+        self.say([middle[1]] if middle else [], Phrase(), text)
         self.facts.append(item)
         return []
 

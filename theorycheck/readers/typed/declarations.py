@@ -27,7 +27,8 @@ def declarations(draft: Draft) -> tuple[list[str], list[str]]:
     kinds = {name: _kind(name, said, draft) for name, said in named.items() if name in {*known} - {*draft.declared}}
     shapes = {name: named[name].sizes for name in kinds if named[name].sizes}
     sizes = [size for shape in sorted(shapes.values(), key=len) for size in shape[::-1] if not size.isdigit()]
-    common = "d" if "d" in sizes else next((s for s in sizes if s not in draft.declared and not kinds.get(s)), "")
+    common = "d" if "d" in sizes else next((s for s in sizes if s not in draft.declared and kinds.get(s) != "real"), "")
+    kinds.pop(common, None)
     mentioned = {name for text in draft.texts for name in names(text)} - {*map(defined_name, draft.define)}
     kinds |= {size: "integer" for size in sizes if size not in (common, *draft.declared)}
     if common not in ("", "d") and "d" in mentioned - {*draft.declared}:

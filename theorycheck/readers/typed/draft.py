@@ -161,6 +161,8 @@ class Draft:
             said = phrase(rest) if verb[0] == "is" else collection(rest)
             if said is None or not said.facts or said.kind in ("integer", "set") or said.random:
                 raise ClaimError(f"`{verb[0]} {rest}` is not read: write it as a relation", verb.start(), formula)
+            if said.kind == "function" and not any(fact.startswith("smooth") for fact in said.facts):
+                raise ClaimError(f"write `differentiable({subject}, x)`", verb.start(), formula)
             if said.kind == "symmetric" and all("pd(" not in fact and "psd(" not in fact for fact in said.facts):
                 raise ClaimError(f"write `transpose({subject}) == {subject}`", verb.start(), formula)
             self.said.say([], Phrase(constants=said.constants), formula)

@@ -160,7 +160,7 @@ class Inference:
         """One factor is the vector. Which, is known only if the other is known to be none."""
         kinds = self._kind(left), self._kind(right)
         plain = [not any(n in self.free and n not in self.kinds for n in free_names(part)) for part in (left, right)]
-        if self.last and (name := _name(left)).isupper() and name in self.free and name not in self.kinds:
+        if self.last and (name := _name(left)).isupper() and name in self.free - {"I", *self.kinds}:
             self.doubts[name] = f"declare `{name}: matrix` or `{name}: real`"
         if "vector" in kinds:
             self._vector(left if kinds[0] == "vector" else right)

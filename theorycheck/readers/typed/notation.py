@@ -19,6 +19,7 @@ _ELEMENTARY = "log2|log10|log|ln|exp|sqrt|sinh|cosh|tanh|sin|cos|tan|arctan|det|
 _WORDS = "and|or|not|implies|if|else|for|in|as|given|then"
 _MEMBER = re.compile(r"(?<![^\W\d])([^\W\d_]+)_(?:\{([^{}]+)\}|([^\W_]+)(?!\w))")
 _SIDE = r"(?:[^<>=,)\]]|(?<=[\0(\[])[)\]])+"
+_BAR = r"\|\||[|‖]"
 _SPELLINGS = {
     r"&&": " and ",
     r"\b(?:iff|if and only if)\b": "<=>",
@@ -99,7 +100,7 @@ def inner_products(text: str) -> str:
 def _script(text: str, start: int) -> tuple[str, int]:
     if text[start : start + 1] in ("{", "("):
         return text[start + 1 : (end := closing(text, start)) - 1].strip(), end
-    if not (word := re.compile(r"\d+|\w+|∞").match(text, start)):
+    if not (word := re.compile(r"\d+(?![\w.])|[^\W\d]\w*|∞").match(text, start)):
         raise ClaimError("write sum_{i=1}^{n}, or sum(term, i=1..n)", start, text)
     return word[0], word.end()
 
@@ -113,6 +114,19 @@ def _mentions(text: str, index: str) -> bool:
     return any(index in name.split("_") for name in names(text))
 
 
+def _within_bars(text: str, before: str) -> tuple[str, str]:
+    """Up to the bar that closes one `before` it; and the same with its own bars as brackets."""
+    shown, depth = text, 0
+    for bar in found(_BAR, text):
+        ended = re.search(r"[\w)\]]\s*$", shown[: bar.start()])
+        if ended and not depth and len(re.findall(_BAR, before)) % 2:
+            return text[: bar.start()], shown[: bar.start()]
+        closes = bool(ended and depth)
+        depth += -1 if closes else 1
+        shown = shown[: bar.start()] + "()"[closes].center(len(bar[0])) + shown[bar.end() :]
+    return text, shown
+
+
 def _big_operators(text: str) -> str:
     """`sum_{t=1}^T` reaches over one term, and `lim_{x->0}` over a whole side."""
     for head in reversed(list(re.finditer(r"(?<![^\W\d])(sum|prod|lim|Σ|∑|∏)_(?=[{(])", text))):
@@ -124,14 +138,15 @@ def _big_operators(text: str) -> str:
             raise ClaimError("write sum_{i=1}^{n}, prod_{i=1}^{n} or lim_{x -> 0}", head.start(), text)
         rest, index = text[end:], bound[1]
         side = rest[: _extent(rest, rf"{RELATION}|,|=>|\b({_WORDS})\b")]
-        term = side if name == "lim" else side[: _extent(side, r"(?<=[^\s*/^+-])\s*(?<!\de)[-+−]")]
+        side, shown = _within_bars(side, text[: head.start()])
+        term = side if name == "lim" else side[: _extent(shown, r"(?<=[^\s*/^+-])\s*(?<!\de)[-+−]")]
         if _mentions(side[len(term) :], index):
             own = text[head.start() : end]
             raise either(text, "what follows a sum", f"{own} ({side.strip()})", f"({own} {term.strip()})")
         divided = text[: head.start()].rstrip().endswith(("/", "^"))
-        if (name == "prod" or divided) and not all(_mentions(f, index) for f in split(r"\*|(?<=\S) +/", term)[1:]):
-            raise ClaimError(f"it is not clear how far this {name} reaches: add brackets", head.start(), text)
-        if outer(term).replace("||", "|").count("|") % 2:
+        if (name == "prod" or divided) and not all(
+            _mentions(f, index) for f in split(r" *\* *| +/? *", term.strip())[1:]
+        ):
             raise ClaimError(f"it is not clear how far this {name} reaches: add brackets", head.start(), text)
         body = term.strip()
         call = f"limit({body}, {index}, {bound[2]})" if name == "lim" else _fold(name, body, index, bound[2], high)

@@ -23,7 +23,7 @@ class Phrase:
     random: bool = False
 
 
-_CONSTANT = rf"({NAME}|[\d.]+|\([^()]*\))[- ]"
+_CONSTANT = rf"({NAME}|[\d.]+|\([^()]*\))-"
 _SIZE = rf"({NAME}|\d+)"
 _BY = r"\s*(?:\bx\b|×|\*|,|-by-|by)\s*"
 # The words, then a kind that they give, one that they suggest, and what they assert.
