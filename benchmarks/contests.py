@@ -193,7 +193,9 @@ def startup() -> Iterator[Row]:
 
 def jobs() -> Iterator[Row]:
     processes.compile_package()
-    (two, first), (one, second) = (processes.command("all", "--json", "--seed", "0", "--jobs", n) for n in "21")
+    (two, first), (one, second) = (
+        processes.command("all", "--json", "--seed=0", "--no-cache", "--jobs", n) for n in "21"
+    )
     verdicts = [{result["id"]: result["verdict"] for result in json.loads(out)["results"]} for out in (first, second)]
     if verdicts[0] != verdicts[1]:
         raise RuntimeError("the verdicts depend on the number of jobs")

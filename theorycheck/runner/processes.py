@@ -29,7 +29,7 @@ class Task(NamedTuple):
     timeout: float
 
 
-def _keep_freed_memory() -> None:
+def keep_freed_memory() -> None:
     """z3 takes and frees megabytes for each question, which glibc would each time get anew from the system."""
     with suppress(AttributeError, OSError, TypeError):  # another C library
         tune, trim_threshold, mmap_threshold = ctypes.CDLL(None).mallopt, -1, -3
@@ -53,7 +53,7 @@ def _serve(pipe: Connection, parents_end: Connection | None, known: Sequence[Tas
     sys.set_int_max_str_digits(0)  # the language has limits of its own
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(name, "1")
-    _keep_freed_memory()
+    keep_freed_memory()
     with suppress(EOFError, BrokenPipeError, ConnectionResetError):
         while pipe.poll(IDLE):
             order = pipe.recv()
