@@ -12,3 +12,7 @@ def decoded(raw: bytes, errors: str = "strict") -> str:
 def plain(text: object) -> str:
     """On one line, without the characters that steer a terminal."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", str(text))
+
+
+def is_latex(text: str | None) -> bool:
+    return text is not None and bool(re.search(r"\$|\\[A-Za-z|]", text))

@@ -81,21 +81,8 @@ def status(results: Sequence[Result], strict: bool, interrupted: bool = False) -
     claims = (member for result in results if not result.location for member in walk(result, ("parts", "steps")))
     firm = all(step.firm for step in steps) and all(member.cause != Cause.GUESSED_ROLE for member in members)
     short = strict and not (firm and all(claim.verdict == "proved" for claim in claims))
-    return (
-        4
-        if conflicts
-        else 130
-        if interrupted
-        else 4
-        if crashes
-        else 2
-        if faults
-        else 1
-        if failed
-        else 3
-        if short
-        else 0
-    )
+    by_precedence = ((conflicts, 4), (interrupted, 130), (crashes, 4), (faults, 2), (failed, 1), (short, 3))
+    return next((code for happened, code in by_precedence if happened), 0)
 
 
 def _overview(results: Sequence[Result], books: Sequence[Casebook]) -> tuple[dict[str, Any], list[str]]:

@@ -64,12 +64,8 @@ def column(values: Iterable[Any]) -> fmpq_mat:
 
 def _residues(matrix: fmpq_mat) -> nmod_mat:
     """Modulo a prime. Rows that are independent there are independent, and their numbers do not grow."""
-    return nmod_mat(_integral(matrix), _PRIME)
-
-
-def _integral(matrix: fmpq_mat) -> fmpz_mat:
-    """Each row with its own denominator cleared, so that one long row leaves the others short."""
-    return fmpz_mat([fmpq_mat([row]).numer_denom()[0].entries() for row in matrix.tolist()])
+    # Each row has its own denominator cleared, so that one long row leaves the others short.
+    return nmod_mat(fmpz_mat([fmpq_mat([row]).numer_denom()[0].entries() for row in matrix.tolist()]), _PRIME)
 
 
 def pivots(vectors: fmpq_mat) -> list[int]:

@@ -16,8 +16,8 @@ from theorycheck.readers.latex.formulas.statements import statements
 from theorycheck.readers.latex.formulas.translation import translate
 from theorycheck.readers.latex.formulas.tree import Node
 from theorycheck.readers.latex.tokens import Token, Unread, tokenise
+from theorycheck.text import is_latex
 
-_LATEX = re.compile(r"\$|\\[A-Za-z|]")
 _LABEL = re.compile(r"\s*[^\W\d]\w*:\s")
 
 
@@ -81,13 +81,13 @@ def _checked(source: str) -> str:
 
 
 def _lines(role: str, source: str, known: list[Line]) -> list[Line]:
-    if not _LATEX.search(source) and role not in ("let", "as"):
+    if not is_latex(source) and role not in ("let", "as"):
         return [plain_line(role, source)]
     return read_directive(role, source, {line.name.plain for line in known if line.name}, Token(""))
 
 
 def _conclusion(show: str, lines: list[Line]) -> tuple[Node, list[Line]]:
-    if not _LATEX.search(show):
+    if not is_latex(show):
         return plain_line("show", show).node or Node("plain"), []
     if whole := re.fullmatch(r"\s*\$+([^$]*)\$+\s*", show):
         outer = [t for t in tokenise(whole[1]) if not DISPLAY.fullmatch(t.text.replace("\\end", "\\begin"))]

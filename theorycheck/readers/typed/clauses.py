@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from theorycheck.language.syntax import ClaimError
 from theorycheck.readers.typed.notation import inner_products
-from theorycheck.readers.typed.text import NAME, RELATION, either, found, is_latex, is_symbol, names, split
+from theorycheck.readers.typed.text import NAME, RELATION, either, found, is_symbol, names, split
+from theorycheck.text import is_latex
 
 _FOR = r"[fF]or(?:\s+(?:all|every|any|each))?"
 _IF = r"(?<!only )(?<!and )[iI]f(?! and only)|[wW]hen(?:ever)?|provided(?:\s+that)?|as long as|[aA]ssuming(?:\s+that)?"

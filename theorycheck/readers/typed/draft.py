@@ -16,7 +16,8 @@ from theorycheck.readers.typed.clauses import Clause, sentence, without_bounds
 from theorycheck.readers.typed.conditions import PLAIN_TYPE, Conditions, described
 from theorycheck.readers.typed.kinds import Inference, free_names
 from theorycheck.readers.typed.phrases import Phrase, collection, phrase
-from theorycheck.readers.typed.text import MAX_TYPED, NAME, STRAY, declared, either, found, is_latex, names, split
+from theorycheck.readers.typed.text import MAX_TYPED, NAME, STRAY, declared, either, found, names, split
+from theorycheck.text import is_latex
 
 _SHAPE = rf"(?:a\s+)?(convex|concave)(?:\s+function)?(?:\s+(?:in|of)\s+({NAME}))?(?:\s+on\s+(.+))?"
 _OF_A_FUNCTION = rf"(?:grad|nabla|∇|smooth|convex|lipschitz|minimi[sz]er|hessian)[\s(]*({NAME})\s*[,(]"

@@ -174,11 +174,11 @@ def _calls(text: str, known: Known) -> str:
     """Other ways to give a fold its range, a norm its kind, and infinity."""
     for head in reversed(list(re.finditer(r"(?<![^\W\d])(sum|prod|max|min|norm|limit|integral)\s*\(", text))):
         end, name = closing(text, head.end() - 1), head[1]
+        if name in known.names:
+            continue
         inside = text[head.end() : end - 1]
         args = split(",", inside)
         over = found(rf"(?:,|\bfor\b)\s*({NAME})\s*(?:=|\bin\b|\bfrom\b|∈)", inside)[:1]
-        if name in known.names:
-            continue
         if over and name not in ("norm", "limit", "integral") and (ends := ranged(inside[over[0].end() :])):
             fold = {"max": "maximum", "min": "minimum"}.get(name, name)
             call = _fold(fold, inside[: over[0].start()].strip(), over[0][1], *ends)

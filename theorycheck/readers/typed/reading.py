@@ -15,7 +15,8 @@ from theorycheck.readers.typed import notation
 from theorycheck.readers.typed.declarations import declarations, lines
 from theorycheck.readers.typed.draft import Draft, reading
 from theorycheck.readers.typed.kinds import Inference, free_names
-from theorycheck.readers.typed.text import MAX_TYPED, NAME, Guessed, declared, is_latex, is_symbol, names
+from theorycheck.readers.typed.text import MAX_TYPED, NAME, Guessed, declared, is_symbol, names
+from theorycheck.text import is_latex
 
 
 def respelled(typed: Claim, infer: bool) -> Claim:

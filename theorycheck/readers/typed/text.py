@@ -71,9 +71,5 @@ def is_symbol(name: str) -> bool:
     return len(stem) == 1 or spelled(stem.lower()) in _GREEK
 
 
-def is_latex(text: str | None) -> bool:
-    return text is not None and bool(re.search(r"\$|\\[A-Za-z|]", text))
-
-
 def either(text: str, what: str, first: str, second: str) -> ClaimError:
     return ClaimError(f"{what} has two meanings: write `{first}` or `{second}`", 0, text)
