@@ -25,7 +25,8 @@ from theorycheck.provers.facts.folds import at_index, summands, summed
 from theorycheck.provers.facts.gatherer import Ground
 from theorycheck.provers.facts.scalars import signed_factors
 from theorycheck.provers.facts.signs import from_relations
-from theorycheck.provers.solvers.combinations import Generator, Relation, Search, read
+from theorycheck.provers.solvers.combinations import Generator, Search, read
+from theorycheck.provers.solvers.monomials import Relation
 
 _EXP_BELOW_0 = "u: u <= 0 => exp(u) <= 1 + u + u^2/2"
 
