@@ -25,11 +25,11 @@ def members(finding):
 FINDINGS = {member.id: member for id in CASEBOOK.results for member in members(CASEBOOK.finding(id))}
 
 
-def tried(id, show=None, cases=None, checker=None, **changes):
+def tried(id, show=None, cases=None, checker=None, digits=16, **changes):
     """The evidence of a finding's checker, on fewer cases, for its claim with another conclusion."""
     claim, checker = FINDINGS[id].claim, checker or FINDINGS[id].checker
     claim = replace(claim, show=show or claim.show, proof="", uses=(), **changes)
-    evidence = (replace(checker, cases=cases) if cases else checker)(Trial(claim, digits=16))
+    evidence = (replace(checker, cases=cases) if cases else checker)(Trial(claim, digits=digits))
     for plot in (plot for plot in evidence.plots if plot.y == "slack"):
         slacks = [value for points in plot.points.values() for _, value in points]
         assert (len(slacks), sum(value < 0 for value in slacks)) == (evidence.cases, len(evidence.violations))
@@ -72,19 +72,23 @@ JUST_FALSE = [
     ("theorem2.56", 5, "m(w, x[k]) >= 0 and m(w, z[1]) >= 0 => l(-m(w, x[k])) <= 0.99"),
     ("low-confidence.shorter", 200, "norm(w) <= 0.99*norm(w0)"),
 ]
-# These bounds are not tight, or in the last case not within the digits of floats.
+# These bounds are not tight.
 FALSE = [
     ("outlier-stability.share", 60, "sum(cases(m(w, x[i]) <= 0, 1, 0), i, 1, N1)/N1 <= (N2/N1)^theta"),
     ("theorem2.confidence", 60, "dot(w, x[k]) <= eps*norm(w) + log((N1 + N2)/N2)/4"),
     ("theorem2.folded-confidence", 60, "abs(dot(w, x[k])) <= eps*norm(w) + log(N1 + N2)/4"),
     ("lemma2", 10, "forall k: integer, k >= 0 => norm(w(k*eta) - W[k]) <= eta*sqrt(Lambda*L(w(0)))/20"),
-    ("theorem1.power", 10, "gap(t) == O(t^(-1.2*a)) as t -> oo"),
 ]
 
 
 @pytest.mark.parametrize(("id", "cases", "show"), JUST_FALSE + FALSE)
 def test_a_checker_objects_to_a_claim_that_is_too_good(id, cases, show):
     assert tried(id, show, cases).violations
+
+
+def test_a_power_that_is_too_good_by_a_hundredth_shows_in_the_rerun():
+    assert not tried("theorem1.power", None, 4, digits=50).violations
+    assert "at 50 digits" in tried("theorem1.power", "gap(t) == O(t^(-1.01*a)) as t -> oo", 4, digits=50).violations[0]
 
 
 COUNTED = {id: f.checker for id, f in FINDINGS.items() if hasattr(f.checker, "cases")}

@@ -70,3 +70,11 @@ def test_guards_ties_and_values():
     assert slack(Claim("a < 0 => 1 <= 0"), {"a": 0}, ()) == math.inf
     assert slack(Claim("a >= 0", assume="a > 0"), {"a": 0}, (), premises=True) == -1
     assert slack(Claim("has_value(1/a >= 0)"), {"a": 0}, ()) == -1
+
+
+@pytest.mark.parametrize(("exponent", "holds"), [("0.99", True), ("1", True), ("1.01", False)])
+def test_a_pace_shows_a_small_power_behind_a_logarithm(exponent, holds):
+    claim = Claim(f"f(t) == O(t^(-{exponent})) as t -> oo", let=["f: real -> real"])
+    values, times = {"f": lambda t: 1 / (t * (mpmath.log(t) + 1))}, [mpmath.exp(s) for s in (50, 60, 70, 80)]
+    assert slack(claim, values, times) > 0
+    assert (slack(claim, values, times, pace=mpmath.log) > 0) == holds

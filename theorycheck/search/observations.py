@@ -23,7 +23,7 @@ from theorycheck.numeric.arithmetic import Multiple
 from theorycheck.numeric.chance import Chance
 from theorycheck.numeric.values import Array, Bound, Unsupported, rank
 from theorycheck.search.supplied import declared, differentiated, imported
-from theorycheck.search.trends import bounded, extrapolated, vanishing
+from theorycheck.search.trends import bounded, extrapolated, vanishing, without_power
 
 MAX_TERMS = 500  # a longer sum is left undecided, for time, unless a family of that length is written out
 
@@ -48,7 +48,8 @@ def slack(
     that has its variable's name. Arithmetic is at mpmath's current precision.
 
     The sides of an inequality are compared against 1 if they are smaller, or with `relative` against each other.
-    Without `limits`, what is said of the end is unclear. A limit approached like 1/`pace`(t) is extrapolated.
+    Without `limits`, what is said of the end is unclear. A limit approached like 1/`pace`(t) is extrapolated, and so
+    is a rate in which a power of `pace`(t) could hide one of its exponential.
 
     Chance is given as in a witness: the weights under "outcomes", a list of values for each random quantity or member,
     and a list of partitions for a filtration.
@@ -270,10 +271,15 @@ class _Observer(Chance):
         kind, slacks = rate[1].data, []
         if kind != "Omega":
             ratios = [f / g for f, g in zip(sizes, gauges, strict=True)]
-            slacks.append((vanishing if kind == "o" else bounded)(ratios))
+            slacks.append((vanishing if kind == "o" else self._bounded)(ratios))
         if kind in ("Omega", "Theta"):
-            slacks.append(bounded([g / f for f, g in zip(sizes, gauges, strict=True)]))
+            slacks.append(self._bounded([g / f for f, g in zip(sizes, gauges, strict=True)]))
         return _least(*slacks)
+
+    def _bounded(self, values: Sequence[Any]) -> Any:
+        if self.pace is None:
+            return bounded(values)
+        return min(bounded(values), without_power(values, [self.pace(time) for time in self.times[-4:]]))
 
 
 def _is_plain(guard: Term) -> bool:

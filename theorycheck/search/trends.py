@@ -13,6 +13,7 @@ NEAR = 1e-3  # a limit is doubted only if the last value is this far off
 GROWTH = 1.5  # values that grow by this factor each time are unbounded
 # So are values that keep gaining this share of their size, if each gain is at least STEADY times the one before.
 CREEP, STEADY = 0.02, 0.9
+PASSAGE = 0.3  # where one power of a pace gives way to the next, a fit sees an exponential growth of up to 1/4
 VAGUE = 0.25  # an extrapolation that is unsure by this share of the limit says nothing
 
 
@@ -28,6 +29,22 @@ def bounded(values: Sequence[Any]) -> Any:
         creep = gains[-1] / max(abs(values[-1]), abs(values[-2])) / CREEP
         rise = max(rise, min(creep, *(b / a / STEADY for a, b in pairwise(gains))))
     return 1 - rise
+
+
+def without_power(values: Sequence[Any], paces: Sequence[Any]) -> Any:
+    """Whether values of the form c·λ^b·exp(aλ) have a ≤ 0, for the pace λ. A negative b can hide a small a for long.
+
+    A fit to earlier values shows how sure a is.
+    """
+    if not all(value > 0 for value in values):
+        return 1
+
+    def fit(first: int) -> Any:
+        rows = [[pace / paces[-1], mpmath.log(pace), 1] for pace in paces[first:][:3]]
+        return mpmath.lu_solve(rows, [mpmath.log(value) for value in values[first:][:3]])[0]
+
+    growth = fit(-3)  # the logarithm of the factor that a has brought so far
+    return 1 - max(growth, 0) / (PASSAGE + 4 * abs(growth - fit(-4)))
 
 
 def extrapolated(errors: Sequence[Any], paces: Sequence[Any], size: Any) -> Any:

@@ -47,6 +47,7 @@ class Flows(Examiner[Instance]):
     """A failure is followed a thousand times further, and for a limit it counts only once the transient is over."""
 
     pace: Callable[[Any], Any] | None = None
+    confirming = 30  # the most digits at which a failure is first rerun
     granted: Sequence[Setting] = (FLOW, EXPONENTIAL_FLOW)
 
     def __init__(self, trial: Trial, names: Mapping[str, Any] | None = None, reruns: int = 1, check: bool = False):
@@ -117,7 +118,7 @@ class Flows(Examiner[Instance]):
 
     def confirmed(self, case: Instance) -> str:
         """More digits are tried if the error could explain the failure. `search` encloses all that a limit reads."""
-        for digits in (min(self.trial.digits, 30) + more for more in (0, 15)):
+        for digits in (min(self.trial.digits, self.confirming) + more for more in (0, 15)):
             path, grounds = enclosed(case, self.times(case, digits, True), digits, 1 if self.trial.effort == 1 else 4)
             if not math.isnan(found := self._observed(case, path)):
                 break

@@ -106,7 +106,7 @@ def regime(instance: Instance, declared: Collection[str]) -> Values:
         "z": lambda: _balance(instance).z,
         "kappa": lambda: _kappa(instance),
         "h_star": lambda: None if (h := predicted(instance).h_star) is None else _across(h, _axis(instance)),
-        "a": lambda: -0.99 * predicted(instance).exponent,
+        "a": lambda: -0.999 * predicted(instance).exponent,
     }
     return {name: value for name, find in known.items() if name in declared and (value := find()) is not None}
 

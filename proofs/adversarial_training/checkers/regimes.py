@@ -12,7 +12,7 @@ from theorycheck.dynamics import Draws, Instance, Path, objective, strategies
 from .examination import FULL
 from .flows import Flows
 from .names import predicted
-from .runs import FURTHER, Times
+from .runs import FURTHER, Times, precise
 from .users_data import not_separable, off_axis, users_instance
 
 
@@ -35,20 +35,34 @@ class _Slow(Flows):
 
 
 class _Fast(Flows):
-    """A gap that falls like a power of t is followed until it has used up half the digits."""
+    """A gap that falls like a power of t is followed until it has used up most of the digits."""
+
+    pace = staticmethod(mpmath.log)
+    confirming = 50  # an exponent that is 1% off shows only after some 30 digits of the gap
 
     def times(self, instance: Instance, digits: int | None, far: bool) -> Times:
         a, log_loss = -predicted(instance).exponent, objective(instance, instance.start).log_value
         # The power is one of t + t₀, where 1/L starts at g²t₀, and it looks like one of t from a·t₀ on.
         first = math.log((1 + a) / instance.g**2) - log_loss + 2
-        span = 1.1 * (digits or 16) / a
+        span = max(18, 2 * (digits or 0) - 20) / a
         span = 2 ** (math.floor(3 * math.log2(span)) / 3)  # on a grid, so that flows can share a batch
         first = math.ceil(4 * first / span) * span / 4
         return tuple(first + span * k / 8 for k in (4, 5, 6, 7))
 
+    def _observed(self, instance: Instance, path: Path, limits: bool = True) -> float:
+        """A start with no part along the slowest direction leaves only rounding of the gap."""
+        least = max(float(path.error[-1]), 1e-300) * 1e4 if path.w.dtype == object else 1e-12
+        return super()._observed(instance, path, limits) if path.ok and path.gap[-1] > least else math.nan
+
+    def precise(self, instance: Instance) -> Path:
+        """A high power has used up many digits before it looks like one."""
+        times = self.times(instance, self.trial.digits, False)
+        needed = math.ceil(-predicted(instance).exponent * times[-1] / math.log(10)) + 8
+        return precise(instance, times, max(self.trial.digits, min(needed, 60)))
+
     def floats(self, batch: list[Instance], far: bool) -> list[Path]:
         """A high power is lost in floats before it shows."""
-        high = [-predicted(instance).exponent > 4 for instance in batch]
+        high = [-predicted(i).exponent * self.times(i, None, far)[-1] > 30 for i in batch]
         low = iter(super().floats([instance for instance, own in zip(batch, high, strict=True) if not own], far))
         return [self.precise(instance) if own else next(low) for instance, own in zip(batch, high, strict=True)]
 
