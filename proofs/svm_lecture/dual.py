@@ -100,41 +100,42 @@ NO_GAP = Claim(
 )
 
 SUFFICIENT = Claim(
-    "norm(w)^2/2 + sum(a[i]*(1 - m(w, b, i)), i, 1, n) <= L(w, b) and L(w, b) <= L(v, c)",
+    """(forall v: vector, forall c: real, L(w, b) <= L(v, c)) and (forall a: real[n], (forall i in 1..n, a[i] >= 0)
+    => sum(a[i]*(1 - m(w, b, i)), i, 1, n) <= sum(alpha[i]*(1 - m(w, b, i)), i, 1, n))""",
     id="sufficient",
     title="these conditions make a saddle point",
     setting=[HARD, FEASIBLE, BALANCED],
-    let=["a: real[n]", "v: vector", "c: real"],
-    assume=[
-        "weights: w == w_alpha",
-        "idle: forall i in 1..n, alpha[i]*(1 - m(w, b, i)) == 0",
-        "rival: forall i in 1..n, a[i] >= 0",
-    ],
+    assume=["weights: w == w_alpha", "idle: forall i in 1..n, alpha[i]*(1 - m(w, b, i)) == 0"],
     uses=[SQUARE],
     proof="""
-    have value: L(w, b) == norm(w)^2/2 by idle  # every term of the sum is 0
-    have forall i in 1..n, a[i]*(1 - m(w, b, i)) <= 0 by rival, feasible  # one factor is ≥ 0, the other ≤ 0
-    have highest: sum(a[i]*(1 - m(w, b, i)), i, 1, n) <= 0  # add over the points
     have least: L(w, b) == D by square(w, b), weights, balanced  # the square vanishes at `w`
-    have D <= L(v, c) by square(v, c), balanced, norm(v - w_alpha)  # elsewhere it is not negative
-    done by above, least, value, highest
+    have lowest: forall v: vector, forall c: real, L(w, b) <= L(v, c)
+        fix v, c
+        done by least, square(v, c), balanced, norm(v - w_alpha)  # elsewhere it is not negative
+    have value: sum(alpha[i]*(1 - m(w, b, i)), i, 1, n) == 0 by idle  # every term is 0
+    have highest: forall a: real[n], (forall i in 1..n, a[i] >= 0) \\
+            => sum(a[i]*(1 - m(w, b, i)), i, 1, n) <= sum(alpha[i]*(1 - m(w, b, i)), i, 1, n)
+        fix a
+        assume rival: forall i in 1..n, a[i] >= 0
+        have forall i in 1..n, a[i]*(1 - m(w, b, i)) <= 0 by rival, feasible  # one factor is ≥ 0, the other ≤ 0
+        done by above, value  # add over the points
+    done by lowest, highest
     """,
 )
 
 EXISTS = Claim(
-    """exists w: vector, exists b: real, exists alpha: real[n], forall v: vector, forall c: real, forall a: real[n],
-    (forall i in 1..n, alpha[i] >= 0) and ((forall i in 1..n, a[i] >= 0)
-    => norm(w)^2/2 + sum(a[i]*(1 - m(w, b, i)), i, 1, n) <= norm(w)^2/2 + sum(alpha[i]*(1 - m(w, b, i)), i, 1, n)
-    <= norm(v)^2/2 + sum(alpha[i]*(1 - m(v, c, i)), i, 1, n))""",
+    """exists w: vector, exists b: real, exists alpha: real[n], (forall i in 1..n, alpha[i] >= 0)
+    and (forall v: vector, forall c: real, norm(w)^2/2 + sum(alpha[i]*(1 - m(w, b, i)), i, 1, n)
+    <= norm(v)^2/2 + sum(alpha[i]*(1 - m(v, c, i)), i, 1, n))
+    and (forall a: real[n], (forall i in 1..n, a[i] >= 0)
+    => sum(a[i]*(1 - m(w, b, i)), i, 1, n) <= sum(alpha[i]*(1 - m(w, b, i)), i, 1, n))""",
     setting=SEPARABLE,
     uses=[UNCAPPED, SUFFICIENT],
     proof="""
     obtain alpha: real[n]; b: real from uncapped  # maximise the dual
     let w = sum(alpha[j]*y[j]*x[j], j, 1, n)  # the weights at which the Lagrangian is least
     take w, b, alpha
-    fix v, c, a
-    assume forall i in 1..n, a[i] >= 0 by uncapped  # the claim asks no more
-    use sufficient by uncapped  # neither side can do better
+    use sufficient by uncapped  # no other classifier lowers the Lagrangian, and no other multipliers raise it
     done by above, uncapped
     """,
 )

@@ -118,11 +118,9 @@ class AtOptimum:
 
 
 def _opened(claim: Claim) -> Claim:
-    """Without its leading quantifiers: the optimum stands for what exists, and its rivals for all the rest."""
-    show, let = claim.show, list(claim.let or ())
-    while found := _QUANTIFIER.match(show):
-        show, let = show[found.end() :], [*let, found[1]]
-    return Claim(show, let=let, define=claim.define)
+    """Without its typed quantifiers: the optimum stands for what exists, and its rivals for all the rest."""
+    let = [*(claim.let or ()), *_QUANTIFIER.findall(claim.show)]
+    return Claim(_QUANTIFIER.sub("", claim.show), let=let, define=claim.define)
 
 
 def _named(claim: Claim, point: dict[str, Any]) -> dict[str, Any]:

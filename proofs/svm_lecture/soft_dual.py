@@ -106,39 +106,48 @@ NO_GAP = Claim(
 )
 
 SUFFICIENT = Claim(
-    """P + sum(a[i]*(1 - xi[i] - m(w, b, i)) - e[i]*xi[i], i, 1, n) <= L(w, b) and L(w, b)
-    <= norm(v)^2/2 + C*sum(s[i], i, 1, n) + sum(alpha[i]*(1 - s[i] - m(v, c, i)) - eta[i]*s[i], i, 1, n)""",
+    """(forall v: vector, forall c: real, forall s: real[n], L(w, b)
+    <= norm(v)^2/2 + C*sum(s[i], i, 1, n) + sum(alpha[i]*(1 - s[i] - m(v, c, i)) - eta[i]*s[i], i, 1, n))
+    and (forall a, e: real[n], (forall i in 1..n, a[i] >= 0 and e[i] >= 0)
+    => P + sum(a[i]*(1 - xi[i] - m(w, b, i)) - e[i]*xi[i], i, 1, n) <= L(w, b))""",
     id="sufficient",
     title="these conditions make a saddle point",
     setting=[SOFT, BALANCED],
-    let=["a, e, s: real[n]", "v: vector", "c: real"],
     assume=[
         "weights: w == w_alpha",
         "spent: forall i in 1..n, rest(i) == 0",
         "feasible: forall i in 1..n, m(w, b, i) >= 1 - xi[i] and xi[i] >= 0",
         "idle: forall i in 1..n, alpha[i]*(1 - xi[i] - m(w, b, i)) - eta[i]*xi[i] == 0",
-        "rival: forall i in 1..n, a[i] >= 0 and e[i] >= 0",
     ],
     uses=[PROGRAM],
     proof="""
-    have value: L(w, b) == P by idle  # every term of the sum is 0
-    have forall i in 1..n, a[i]*(1 - xi[i] - m(w, b, i)) - e[i]*xi[i] <= 0 by rival, feasible  # no product is positive
-    have highest: sum(a[i]*(1 - xi[i] - m(w, b, i)) - e[i]*xi[i], i, 1, n) <= 0  # add over the points
     have least: L(w, b) == D by program, weights  # the slack drops out
-    have sum(rest(i)*s[i], i, 1, n) == 0 by spent  # so does any other slack
-    have D <= norm(v)^2/2 + C*sum(s[i], i, 1, n) + sum(alpha[i]*(1 - s[i] - m(v, c, i)) - eta[i]*s[i], i, 1, n) \\
-        by above, balanced, norm(v - w_alpha)  # what is left is `D + norm(v - w_alpha)^2/2`
-    done by above, least, value, highest
+    have lowest: forall v: vector, forall c: real, forall s: real[n], L(w, b) <= norm(v)^2/2 + C*sum(s[i], i, 1, n) \\
+            + sum(alpha[i]*(1 - s[i] - m(v, c, i)) - eta[i]*s[i], i, 1, n)
+        fix v, c, s
+        have sum(rest(i)*s[i], i, 1, n) == 0 by spent  # so does any other slack
+        done by above, least, balanced, norm(v - w_alpha)  # what is left is `D + norm(v - w_alpha)^2/2`
+    have value: L(w, b) == P by idle  # every term of the sum is 0
+    have highest: forall a, e: real[n], (forall i in 1..n, a[i] >= 0 and e[i] >= 0) \\
+            => P + sum(a[i]*(1 - xi[i] - m(w, b, i)) - e[i]*xi[i], i, 1, n) <= L(w, b)
+        fix a, e
+        assume rival: forall i in 1..n, a[i] >= 0 and e[i] >= 0
+        have forall i in 1..n, a[i]*(1 - xi[i] - m(w, b, i)) - e[i]*xi[i] <= 0 by rival, feasible  # no product is > 0
+        have sum(a[i]*(1 - xi[i] - m(w, b, i)) - e[i]*xi[i], i, 1, n) <= 0  # add over the points
+        done by above, value
+    done by lowest, highest
     """,
 )
 
 EXISTS = Claim(
     """exists w: vector, exists b: real, exists xi, alpha, eta: real[n],
-    forall v: vector, forall c: real, forall s, a, e: real[n],
-    (forall i in 1..n, alpha[i] >= 0 and eta[i] >= 0) and ((forall i in 1..n, a[i] >= 0 and e[i] >= 0)
-    => norm(w)^2/2 + sum(C*xi[i] + a[i]*(1 - xi[i] - m(w, b, i)) - e[i]*xi[i], i, 1, n)
-    <= norm(w)^2/2 + sum(C*xi[i] + alpha[i]*(1 - xi[i] - m(w, b, i)) - eta[i]*xi[i], i, 1, n)
-    <= norm(v)^2/2 + sum(C*s[i] + alpha[i]*(1 - s[i] - m(v, c, i)) - eta[i]*s[i], i, 1, n))""",
+    (forall i in 1..n, alpha[i] >= 0 and eta[i] >= 0)
+    and (forall v: vector, forall c: real, forall s: real[n],
+    norm(w)^2/2 + sum(C*xi[i] + alpha[i]*(1 - xi[i] - m(w, b, i)) - eta[i]*xi[i], i, 1, n)
+    <= norm(v)^2/2 + sum(C*s[i] + alpha[i]*(1 - s[i] - m(v, c, i)) - eta[i]*s[i], i, 1, n))
+    and (forall a, e: real[n], (forall i in 1..n, a[i] >= 0 and e[i] >= 0)
+    => sum(a[i]*(1 - xi[i] - m(w, b, i)) - e[i]*xi[i], i, 1, n)
+    <= sum(alpha[i]*(1 - xi[i] - m(w, b, i)) - eta[i]*xi[i], i, 1, n))""",
     setting=[LABELLED, COST],
     assume=["C > 0"],
     uses=[OPTIMUM, SUFFICIENT],
@@ -156,8 +165,6 @@ EXISTS = Claim(
         case m(w, b, i) < 1  # inside the margin
             done by optimum(i)  # the weight is `C`
     take w, b, xi, alpha, eta
-    fix v, c, s, a, e
-    assume forall i in 1..n, a[i] >= 0 and e[i] >= 0 by signs  # the claim asks no more
     use sufficient by optimum, feasible, idle  # neither side can do better
     done by above, signs
     """,

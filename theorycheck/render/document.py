@@ -163,8 +163,8 @@ class Page:
     compact: bool = False
 
 
-def listed(items: Sequence[Text], last: str = " and ", between: str = ", ") -> list[Inline]:
-    joints = [""] + [between] * (len(items) - 2) + [last]
+def listed(items: Sequence[Text], last: Inline = " and ", between: Inline = ", ") -> list[Inline]:
+    joints = ["", *[between] * (len(items) - 2), last]
     return [part for joint, item in zip(joints, items, strict=False) for part in (joint, *item) if part != ""]
 
 

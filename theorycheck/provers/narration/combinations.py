@@ -16,7 +16,7 @@ from theorycheck.provers.narration.citations import point_of, reason_for, textbo
 from theorycheck.provers.narration.grounds import Fact, Grounds, is_side, is_sign
 from theorycheck.provers.narration.lines import SHORT, Telling, called, listed
 from theorycheck.provers.narration.signs import POSITIVE, Remainder, Signs
-from theorycheck.provers.narration.tidying import balanced, collected, length, simplest
+from theorycheck.provers.narration.tidying import balanced, collected, is_symbol, length, simplest
 from theorycheck.provers.narration.weights import MAX_FACTS, Sum, as_a_sum, certified
 
 MAX_SUMMANDS = 200  # a longer certificate is no weighted sum that a reader could follow
@@ -37,6 +37,22 @@ def _substitution(fact: Fact) -> tuple[Term, Term] | None:
             rest = P.to_term(P.scale(P.subtract(p, {m: c}), -1 / c), atom.type)
             solved += [(atom, rest)] * (not mentions(rest, atom) and atom.op not in ("norm", "sqrt", "abs"))
     return max(solved, key=lambda pair: pair[0].size, default=None)
+
+
+def _elimination(fact: Fact) -> tuple[Term, Term] | None:
+    """An equation between parameters, such as a² = b² − b, solved for a power of a name that it has only once."""
+    if fact.formula.op != "eq" or not fact.formula.args[0].type.scalar:
+        return None
+    p = poly(slack(fact.formula))
+    for m, c in p.items() if all(map(is_symbol, P.atoms(p))) else ():
+        rest = P.scale(P.subtract(p, {m: c}), -1 / c)
+        if len(m) == 1 and P.ATOMS[m[0][0]] not in P.atoms(rest):
+            return P.to_term({m: P.rational(1)}, REAL), P.to_term(rest, REAL)
+    return None
+
+
+def _solved(fact: Fact) -> tuple[Term, Term] | None:
+    return _substitution(fact) or _elimination(fact)
 
 
 def _is_squared_distance(t: Term) -> bool:
@@ -88,10 +104,10 @@ class Combination:
             plain = [fact.formula for fact in self._facts(True) if is_sign(fact.formula)]
             signs = Signs([*self.standing, *self.grounds.signs, *plain])
             counts = [(normal(a), normal(b)) for a, b in (s.formula.args[1].args for s in self.grounds.citing("count"))]
-            for attempt in (as_a_sum, None):
-                for found in self._readings():
-                    moved = [fact for fact in found if _substitution(fact)]
-                    pairs = [*filter(None, map(_substitution, moved)), *counts]
+            for attempt, solve in ((as_a_sum, _substitution), (None, _substitution), (as_a_sum, _solved)):
+                for found in self._readings() if solve != _solved or any(map(_elimination, self._facts(True))) else ():
+                    moved = [fact for fact in found if solve(fact)]
+                    pairs = [*filter(None, map(solve, moved)), *counts]
                     given = [fact for fact in found if scalar_relation(fact.formula) and fact not in moved]
                     goal, relations = _put_in(self.goal, pairs), [_put_in(fact.formula, pairs) for fact in given]
                     totals = certified(goal, relations, self.grounds.by("arith"), signs)
@@ -112,7 +128,7 @@ class Combination:
         return telling.say(formula, reason_for(fact, telling), "fact", *fact.source.formula.free, hint=hint)
 
     def _matters(self, equation: Fact, given: Sequence[Fact]) -> bool:
-        old = (_substitution(equation) or (T.ZERO,))[0]
+        old = (_solved(equation) or (T.ZERO,))[0]
         return any(mentions(normal(t), old) for t in (self.goal, *(fact.formula for fact in given)))
 
     def _directly(self, fact: Fact, role: str, lead: str) -> str:

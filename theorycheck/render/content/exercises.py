@@ -147,12 +147,18 @@ def _gaps(derivation: Derivation, random: Random) -> list[_Gap]:
     return [chosen[k] for k in sorted(chosen)]
 
 
+def _has_an_idea(step: Step) -> bool:
+    """Whether its reason says more than which lemma or which lines it rests on."""
+    words = {word for part in step.move.why if isinstance(part, str) for word in part.split()}
+    return step.role != "fact" and not words <= {"by", "from", "and", "at", ","}
+
+
 def with_gaps(result: Result, seed: int) -> tuple[Page, Page]:
     random, changes, answers = Random(seed), dict[str, Move](), list[Move]()
     found = [(derivation, _gaps(derivation, random)) for derivation in _drafted(result).derivations]
     real = any(gap.thought for _, gaps in found for gap in gaps)
     for derivation, gaps in found:
-        gaps = [gap for gap in gaps if gap.thought or gap.step.role != "fact" or not real]  # not "which lemma is it?"
+        gaps = [gap for gap in gaps if gap.thought or _has_an_idea(gap.step) or not real]
         changes |= {gap.move.anchor: gap.move for gap in gaps}
         for answer in (answer for gap in gaps for answer in gap.answers):  # another reason may quote it
             moves = (changes.get(move.anchor, move) for move in _plain(derivation))

@@ -76,8 +76,11 @@ class _Draws:
 
 
 def _solved(premise: Term, there: Numbers) -> dict[str, Any]:
-    """The value of a name that an equation gives."""
+    """The value of a name that an equation gives, itself or by its square."""
     for name, other in (premise.args, premise.args[::-1]) if premise.op == "eq" else ():
+        squared = name.op == "pow" and name.args[0].op == "var" and name.args[1] == T.num(2)
+        if squared and (square := there.number(other)) is not None and (T.rational(square) or 0) > 0:
+            return {name.args[0].data: f"sqrt({square})"}
         if name.op == "var" and name not in T.unfold(other).free and (value := there.value(other)) is not None:
             return there.given(name, value).values([v for v in there.statement.variables if v.term == name])
     return {}
@@ -132,7 +135,8 @@ def _interest(there: Numbers) -> tuple[int, ...]:
     written = [str(value) for value in there.values(statement.variables).values()]
     telling = sum({*pair} - {"0", "[0, 0]"} != set() for pair in sides), sum(a != b for a, b in sides)
     plain = sum(value == "1" or value[0] == "-" for value in written) + len(written) - len(set(written))
-    return *telling, -plain, -len(str([sides, written, [str(there.number(t)) for t in definitions(statement)]]))
+    length = len(str([sides, written, [str(there.number(t)) for t in definitions(statement)]]))
+    return *telling, -written.count("0"), -plain, -length
 
 
 def is_degenerate(there: Numbers) -> bool:

@@ -210,9 +210,8 @@ class Lesson:
             if any(self.worked.get(name) != value for name, value in values.items()):
                 changed = [name for name, value in values.items() if self.worked.get(name) != value]
                 few = len(changed) < len(values) and not numbers.texts
-                shown = (
-                    [*point({name: values[name] for name in changed}), ", with the rest as before"] if few else shown
-                )
+                if few:
+                    shown = [*point({name: values[name] for name in changed}, exact=False), ", with the rest as before"]
                 rows, table = [*rows, ("Example", [shown])], numbers.table()
                 self.worked = self.worked | values
         yield from [*[Fields(rows)] * bool(rows), *table, Proof(moves, unfolds=not self.setter)]

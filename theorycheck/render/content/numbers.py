@@ -189,7 +189,7 @@ class Numbers:
     def described(self) -> Text:
         """The declared names, and then the defined ones."""
         plain, laws, _ = tabulated(self.statement, self.values(self.statement.variables) | dict(self.texts))
-        given = point(plain, laws=laws)
+        given = point(plain, laws=laws, exact=False)
         derived = [line for named in definitions(self.statement) for line in self.assigned(named)]
         return [*given, *([", so that ", *listed(derived)] if derived and given else ())]
 

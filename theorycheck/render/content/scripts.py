@@ -192,7 +192,10 @@ class Script(Derivation):
         source = [*frame.labels.get(name, [name]), *([" with ", *listed(at)] if at else ())]
         why = self.why(frame, line, ())
         says = [Code(told.get("show", name))] if term is None else asserted(term)
-        self.add(frame, says, [*why, "; this is " if why else "this is ", *source], term, role="fact")
+        if term is not None and not at and boxes.width(layout(term)) > 2 * LONG_LINE:  # the lemma itself is shown later
+            self.add(frame, [*source, " applies."], why, term, role="")
+        else:
+            self.add(frame, says, [*why, "; this is " if why else "this is ", *source], term, role="fact")
         frame.labels[name] = frame.last
         frame.terms |= dict.fromkeys((name, "above"), term) if term is not None else {}
 

@@ -23,7 +23,7 @@ from theorycheck.logic.types import INTEGER, MATRIX, IllTyped
 from theorycheck.render.document import Block, Break, Code, Display, Fields, Inline, Math, Table, Text, listed
 from theorycheck.render.outcomes import tabulated
 from theorycheck.render.typeset import boxes
-from theorycheck.render.typeset.layout import NOT, indexed, layout, member
+from theorycheck.render.typeset.layout import NOT, indexed, layout, member, quantifiers
 from theorycheck.render.typeset.names import symbol
 from theorycheck.runner.result import FINITE, Result, has_means
 
@@ -70,16 +70,17 @@ def math(t: Term) -> Math:
 
 
 def asserted(t: Term) -> Text:
-    """A long conjunction has a line for each part."""
-    parts = []
-    rest = t
-    while rest.op == "and":
-        parts.append(rest.args[0])
-        rest = rest.args[1]
-    if not parts or boxes.width(layout(t)) < LONG_LINE:
+    """A long conjunction has a line for each part, also under its quantifiers."""
+    lead, body = quantifiers(t)
+    parts = _conjuncts(body)
+    if len(parts) == 1 or boxes.width(layout(t)) < LONG_LINE:
         return [math(t)]
-    first, *others = (Math(layout(part, NOT)) for part in (*parts, rest))
-    return [first, *(x for part in others for x in (Break(), Math((boxes.text("and "), *part.row))))]
+    rows = [(*[boxes.text("and ")] * bool(k), *layout(part, NOT)) for k, part in enumerate(parts)]
+    return listed([[Math(row)] for row in (lead, *rows) if row], Break(), Break())
+
+
+def _conjuncts(t: Term) -> list[Term]:
+    return [t.args[0], *_conjuncts(t.args[1])] if t.op == "and" else [t]
 
 
 def parsed(source: str, scope: Scope) -> Term | None:
@@ -130,13 +131,17 @@ def outcome_table(statement: Statement, values: Mapping[str, Any]) -> list[Block
     return [Table(list(columns), rows)] * bool(rows)
 
 
-def point(values: Mapping[str, Any], dimension: int | None = None, laws: Mapping[str, str] | None = None) -> Text:
+def point(
+    values: Mapping[str, Any], dimension: int | None = None, laws: Mapping[str, str] | None = None, exact: bool = True
+) -> Text:
+    """Unless the values are `exact`, one with a decimal point has been rounded."""
     shown: list[Text] = [[Code(f"{name} ~ {law}")] for name, law in (laws or {}).items()]
     for name, given in {**({"d": str(dimension)} if dimension else {}), **values}.items():
         head, bracket, rest = name.partition("(")
         left = (symbol(head), *[boxes.Fence("(", value_row(rest[:-1]), ")")] * bool(bracket))
         row = () if isinstance(given, Mapping) else value_row(given)
-        sign = boxes.Atom("comma", ":") if str(given).startswith("fn(") else boxes.relation("=")
+        equals = boxes.relation("=" if exact or "." not in str(given) else "≈")
+        sign = boxes.Atom("comma", ":") if str(given).startswith("fn(") else equals
         shown.append([Math((*left, sign, *row))] if row else [Math(left), " is ", *value(given)])
     for k, (*start, last) in enumerate(shown[:-1]):  # inside the formula, a comma cannot begin a line
         shown[k] = (

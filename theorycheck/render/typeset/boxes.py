@@ -119,7 +119,8 @@ def pieces(row: Row) -> list[Row]:
         if crowded:
             box = DOT
         sign = kind(box) in ("relation", "binary") and width(tuple(found[-1])) > SHORT
-        if found[-1] and (crowded or sign or kind(found[-1][-1]) in ("text", "comma")):
+        dots = Atom("mark", "…") in (box, *found[-1][-2:])  # a₁, …, aₙ stays together
+        if found[-1] and (crowded or sign or (kind(found[-1][-1]) in ("text", "comma") and not dots)):
             found.append([])
         found[-1].append(box)
     return [tuple(piece) for piece in found]

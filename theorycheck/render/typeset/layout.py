@@ -349,7 +349,10 @@ def extent(t: Term) -> tuple[Term, Term, Row, Term]:
     return variable, T.TRUE, (text("outcomes"),) if variable.type == OUTCOME else member(name, variable.type), body
 
 
-def _quantified(t: Term) -> Laid:
+def quantifiers(t: Term) -> tuple[Row, Term]:
+    """Those that a formula begins with, in words, and the rest."""
+    if t.op not in ("forall", "exists"):
+        return (), t
     spans, body = list[Row](), t
     while body.op == t.op:
         _, _, span, body = extent(body)
@@ -358,7 +361,13 @@ def _quantified(t: Term) -> Laid:
         spans.append((text("sequences "), *span[1:]) if (t.op, span[0]) == ("forall", text("a sequence ")) else span)
     some = "there is " if len(spans) == 1 and COMMA not in spans[0] else "there are "
     before, after = ("for all ", ", ") if t.op == "forall" else (some, " such that ")
-    return (text(before), *joined(spans, text(" and ")), text(after), *layout(body)), QUANTIFIER
+    more, body = quantifiers(body)
+    return (text(before), *joined(spans, text(" and ")), text(after), *more), body
+
+
+def _quantified(t: Term) -> Laid:
+    lead, body = quantifiers(t)
+    return (*lead, *layout(body)), QUANTIFIER
 
 
 def _convex_on(t: Term) -> Laid:
