@@ -34,9 +34,9 @@ def bounded(values: Sequence[Any]) -> Any:
 def without_power(values: Sequence[Any], paces: Sequence[Any]) -> Any:
     """Whether values of the form c·λ^b·exp(aλ) have a ≤ 0, for the pace λ. A negative b can hide a small a for long.
 
-    A fit to earlier values shows how sure a is.
+    A fit to earlier values shows how sure a is. Over a short range of λ the factors cannot be told apart.
     """
-    if not all(value > 0 for value in values):
+    if not all(value > 0 for value in values) or paces[-4] > 0.8 * paces[-1]:
         return 1
 
     def fit(first: int) -> Any:
