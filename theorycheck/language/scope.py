@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import count
 
 from theorycheck.logic.terms import OMEGA, OO, ZERO, Term, lam, substitute, unfold, var
@@ -25,7 +25,7 @@ class Variable:
     def name(self) -> str:
         return str(self.term.data or COMMON)
 
-    @property
+    @cached_property
     def sort(self) -> str:
         """The word that says what its members are, such as `real` or `function`, or else `size`."""
         return (

@@ -86,9 +86,9 @@ def _require(certain: bool) -> None:
 
 def hull(*balls: arb) -> Interval:
     """The least interval, at this precision, that holds all the balls."""
-    _require(all(b.is_finite() for b in balls))
+    _require(all(map(arb.is_finite, balls)))
     # The ends are exact, so Python's min and max compare them rightly.
-    return Interval(min(b.lower() for b in balls), max(b.upper() for b in balls))
+    return Interval(min(map(arb.lower, balls)), max(map(arb.upper, balls)))
 
 
 def clipped(x: Interval, lo: int | None = None, hi: int | None = None) -> Interval:

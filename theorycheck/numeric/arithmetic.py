@@ -10,6 +10,12 @@ from typing import Any
 import numpy as np
 
 Array = Any
+_HUGE = np.finfo(float).max
+
+
+def finite(x: Array, nan: float = 0.0) -> Array:
+    """As `np.nan_to_num`, which takes five times as long on a small array."""
+    return x if np.isfinite(x).all() else np.where(x != x, nan, np.minimum(np.maximum(x, -_HUGE), _HUGE))
 
 
 class Double:
@@ -28,7 +34,10 @@ class Double:
         return found
 
     def number(self, q: int | Fraction) -> Array:
-        return np.float64(inf if q > 1e308 else -inf if q < -1e308 else q)
+        try:
+            return np.float64(q.numerator / q.denominator)
+        except OverflowError:
+            return np.float64(inf if q > 0 else -inf)
 
     def numbers(self, floats: Array) -> Array:
         return floats

@@ -14,6 +14,7 @@ from theorycheck.kernel.witness.evaluation import affine_guards
 from theorycheck.logic import terms as T
 from theorycheck.logic.terms import Term, make
 from theorycheck.logic.types import INTEGER, OUTCOME, REAL
+from theorycheck.numeric.arithmetic import finite
 from theorycheck.numeric.chance import STRUCTURAL
 from theorycheck.numeric.sets import Ball, Kinked, Polytope, Sets, directions
 from theorycheck.numeric.values import Array, Bound, Unsupported, rank
@@ -35,8 +36,8 @@ class Margin(NamedTuple):
         return Margin(-self.raw, -self.tolerance, self.scale)
 
     def where(self, condition: Array, other: Margin) -> Margin:
-        raw, tolerance, scale = (np.where(condition, a, b) for a, b in zip(self[:3], other[:3], strict=True))
-        return Margin(raw, tolerance, scale, self.equation)
+        raw, tolerance = np.where(condition, self.raw, other.raw), np.where(condition, self.tolerance, other.tolerance)
+        return Margin(raw, tolerance, np.where(condition, self.scale, other.scale), self.equation)
 
 
 class Batch(Sets):
@@ -67,24 +68,24 @@ def _both(a: Margin, b: Margin) -> Margin:
 def _least(m: Margin) -> Margin:
     """Over the leading axis."""
     raw, tolerance, scale = np.broadcast_arrays(*m[:3])
-    worst = np.argmin(np.nan_to_num(raw + tolerance, nan=0), axis=0)[None]
+    worst = np.argmin(finite(raw + tolerance, nan=0), axis=0)[None]
     return Margin(*(np.take_along_axis(x, worst, 0)[0] for x in (raw, tolerance, scale)))
 
 
 def _size(batch: Batch, t: Term, bound: Bound) -> Array:
     """What rounding errors in the term are proportional to."""
-    if t.op in ("add", "sub", "neg", "abs", "norm", "max", "min"):
-        return sum(_size(batch, a, bound) for a in t.args)
+    if t.op in ("neg", "abs", "norm"):
+        return _size(batch, t.args[0], bound)
+    if t.op in ("add", "sub", "max", "min"):
+        return _size(batch, t.args[0], bound) + _size(batch, t.args[1], bound)
     if t.op == "expectation":
         with batch.outcomes() as (o, weight):
             return (weight * _size(batch, t.args[0].args[0], (o, *bound))).sum(0)
     if t.op in ("mul", "dot", "matmul"):
         return _size(batch, t.args[0], bound) * _size(batch, t.args[1], bound)
-    x = np.abs(batch.value(t, bound))
-    return (
-        x.sum(tuple(range(-rank(t.type), 0)))
-        + (t.op in ("log", "sin", "cos", "diff", "grad", "sum", "conditional")) * 1e-2
-    )
+    x = abs(batch.value(t, bound))
+    x = x.sum(tuple(range(-rank(t.type), 0))) if t.type.shape else x
+    return x + 1e-2 if t.op in ("log", "sin", "cos", "diff", "grad", "sum", "conditional") else x
 
 
 @lru_cache(maxsize=4096)
@@ -93,17 +94,38 @@ def _noise(t: Term) -> float:
     return 1e-5 if "integral" in ops else 1e-7 if ops & {"diff", "grad", "hessian"} else 1e-12
 
 
+@lru_cache(maxsize=4096)
+def _beside_zero(t: Term) -> str | None:
+    """The operator of the other side, if one side is 0."""
+    return t.args[t.args[0] == T.ZERO].op if T.ZERO in t.args else None
+
+
+@lru_cache(maxsize=4096)
+def _range(t: Term) -> tuple[Term, Term] | None:
+    """The ends, if a quantifier is plainly over a range of integers."""
+    body = t.args[0].args[0]
+    if T.domain(t.args[0]) != INTEGER or body.op != ("and" if t.op == "exists" else "implies"):
+        return None
+    sides = [side for part in T.conjuncts(body.args[0]) for side in (part.args if part.op == "le" else (part,))]
+    plain = len(sides) == 4 and all((side.op, side.data) == ("bound", 0) for side in sides[1:3])
+    return (sides[0], sides[3]) if plain and all(s.type == INTEGER and not s.loose for s in sides[::3]) else None
+
+
 def _comparison(batch: Batch, t: Term, bound: Bound) -> Iterator[Margin]:
     left, right = t.args if t.op in ("ge", "gt") else t.args[::-1]
-    a, b = batch.value(left, bound), batch.value(right, bound)
-    size = _size(batch, left, bound) + _size(batch, right, bound)
+    outer, batch.held = batch.held, (bound, {})
+    try:
+        a, b = batch.value(left, bound), batch.value(right, bound)
+        size = _size(batch, left, bound) + _size(batch, right, bound)
+    finally:
+        batch.held = outer
     tolerance = _noise(t) * size + 1e-300
     if not left.type.scalar:
         gaps = (a - b).reshape(*(a - b).shape[: -rank(left.type)], -1)
         yield from (Margin(gaps[..., k], tolerance, size, True) for k in range(gaps.shape[-1]))
         return
-    other = right if left == T.ZERO else left
-    scale = np.abs(a) + np.abs(b) if T.ZERO not in t.args else size if other.op in ("add", "sub") else 1 + size
+    other = _beside_zero(t)
+    scale = abs(a) + abs(b) if other is None else size if other in ("add", "sub") else 1 + size
     yield Margin(a - b, -tolerance if t.op in ("lt", "gt") else tolerance, scale, t.op in ("eq", "ne"))
 
 
@@ -135,6 +157,8 @@ def _indices(batch: Batch, t: Term, bound: Bound) -> Array:
         raise Unsupported
     if domain == REAL and outcomes > 1:  # a tail is a step function, which a coarse grid would miss
         return _FINE
+    if ends := _range(t):
+        return batch.span(*map(batch.value, ends))
     lows, highs = [], []
     for guard in affine_guards(t):
         at = [next(_comparison(batch, guard, (np.float64(k), *bound))).raw for k in (0, 1)]
@@ -157,8 +181,11 @@ def conditions(batch: Batch, t: Term, bound: Bound = (), holds: bool = True) -> 
         yield from conditions(batch, args[1], bound, holds)
     elif op in (("forall", "surely") if holds else ("exists",)):
         with _cases(batch, t, bound) as (axis, i, guard, rest):
-            g = margin(batch, guard, (i, *bound))
-            asked = (g.raw + g.tolerance > 0) | (axis != axis)
+            if ends := _range(t):
+                asked = (batch.value(ends[0]) <= i) & (i <= batch.value(ends[1]))
+            else:
+                g = margin(batch, guard, (i, *bound))
+                asked = (g.raw + g.tolerance > 0) | (axis != axis)
             rows = list(conditions(batch, rest, (i, *bound), holds))
         yield from (m.where(asked, Margin(0.0 if m.equation else AMPLE, 1.0)) for m in rows)
     elif op == ("eq" if holds else "ne") or (holds and op in ("le", "lt", "ge", "gt")):

@@ -21,7 +21,7 @@ from theorycheck.logic.operators import FUNCTIONS, OPERATORS
 from theorycheck.logic.operators.record import computed
 from theorycheck.logic.terms import Term
 from theorycheck.logic.types import COMMON, INFINITY, RELATIONS, Type
-from theorycheck.numeric.arithmetic import DOUBLE, Double
+from theorycheck.numeric.arithmetic import DOUBLE, Double, finite
 from theorycheck.numeric.arithmetic import Array as Array
 
 Bound = tuple[Array, ...]
@@ -45,7 +45,7 @@ def rank(type: Type) -> int:
 
 
 def lifted(x: Array, axes: int) -> Array:
-    return np.asarray(x)[(..., *[None] * axes)]
+    return np.asarray(x)[(..., *[None] * axes)] if axes else x
 
 
 def gather(members: Array, position: Array, axes: int) -> Array:
@@ -68,6 +68,7 @@ class Values(ABC):
         self.count, self.d, self.known, self.xp = count, d, dict(values), xp
         self.axes: list[int] = []
         self.work = 0
+        self.held: tuple[Bound, dict[Term, Any]] = ((), {})  # values under the binders of the relation in hand
         for recursion in recursions:
             self.known[recursion.sequence] = self._solution(recursion, (), {})
 
@@ -94,7 +95,7 @@ class Values(ABC):
 
         def member(index: Array) -> Array:
             position = _rough(index) - recursion.start
-            last = np.nan_to_num(np.max(position))
+            last = finite(np.max(position))
             if last > 400:
                 raise Unsupported
             while (k := len(members)) <= max(last, 0) and not busy[0]:
@@ -127,7 +128,7 @@ class Values(ABC):
 
     def span(self, lo: Array, hi: Array) -> Array:
         """Every index that some point needs."""
-        first, last = np.min(np.nan_to_num(_rough(lo), nan=1)), np.max(np.nan_to_num(_rough(hi), nan=1))
+        first, last = np.min(finite(_rough(lo), nan=1)), np.max(finite(_rough(hi), nan=1))
         if not last - first < MAX_CELLS:
             raise Unsupported
         return np.arange(first, max(first, last) + 1)
@@ -135,12 +136,13 @@ class Values(ABC):
     def value(self, t: Term, bound: Bound = ()) -> Array:
         if t.op == "bound":
             return bound[t.data]
-        if t in self.known:
-            return self.known[t]
+        known = self.known if not t.loose else self.held[1] if bound is self.held[0] else None
+        if known is not None and (found := known.get(t)) is not None:
+            return found
         found = self._compute(t, bound)
         self.work += 150 + getattr(found, "size", 0)
-        if not t.loose:
-            self.known[t] = found
+        if known is not None:
+            known[t] = found
         return found
 
     def _compute(self, t: Term, bound: Bound) -> Array:
@@ -160,13 +162,17 @@ class Values(ABC):
             x = [lifted(v, rank(t.type)) if a.type.scalar else v for v, a in zip(x, args, strict=True)]
         if op == "pow" and t.type.matrix:
             powers = [np.eye(x[0].shape[-1])]
-            while len(powers) <= min(np.max(np.nan_to_num(_rough(x[1]))), 64):
+            while len(powers) <= min(np.max(finite(_rough(x[1]))), 64):
                 powers.append(powers[-1] @ x[0])
             return np.select([lifted(x[1] == k, 2) for k in range(len(powers))], powers, np.nan)
         if op in OPERATORS and OPERATORS[op].floats:
             return self.operate(op, *x)
         if op in _FOLDS:
             return self._fold(t, *x)
+        if op == "apply":
+            return x[0](x[1])
+        if op == "item" and t.type.linear:
+            return self._item(t, *x)
         if op == "matmul":
             return x[0] @ x[1] if t.type.matrix else (x[0] * x[1][..., None, :]).sum(-1)
         if op == "list" and len(x) == self.size(t.type.shape[0]):
@@ -181,21 +187,20 @@ class Values(ABC):
         assert floats is not None
         return floats(self.xp, *x)
 
+    def _item(self, t: Term, f: Callable[[Array], Array], i: Array, lo: Array, hi: Array) -> Array:
+        return np.where(lifted((lo <= i) & (i <= hi), rank(t.type)), f(i), np.nan)
+
     def _structure(self, t: Term, x: list[Array]) -> Array:
         size = self.size(t.type.shape[0]) if t.type.shape else 0
 
         def basis(i: Array, n: int = size) -> Array:
             return np.where(lifted((i >= 1) & (i <= n), 1), lifted(i, 1) == np.arange(1, n + 1), np.nan)
 
-        def item(f: Any, i: Array, lo: Array, hi: Array) -> Array:
-            return f(i) if t.type.domain else np.where(lifted((lo <= i) & (i <= hi), rank(t.type)), f(i), np.nan)
-
         def entry(a: Array, i: Array, j: Array) -> Array:
             return (a * basis(i, a.shape[-2])[..., :, None] * basis(j, a.shape[-1])[..., None, :]).sum((-1, -2))
 
         rules: dict[str, Callable[..., Array]] = {
-            "apply": lambda f, a: f(a),
-            "item": item,
+            "item": lambda f, i, lo, hi: f(i),
             "basis": basis,
             "coordinate": lambda v, i: (v * basis(i, v.shape[-1])).sum(-1),
             "entry": entry,

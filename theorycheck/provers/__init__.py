@@ -4,7 +4,6 @@ from theorycheck.language.claim import Claim
 from theorycheck.language.statement import Statement
 from theorycheck.provers.attempts import (
     Attempt,
-    at_once,
     briefly,
     contradict,
     contradict_at_length,
@@ -17,7 +16,6 @@ from theorycheck.provers.written.interpreter import follow
 
 __all__ = [
     "Attempt",
-    "at_once",
     "briefly",
     "contradict",
     "contradict_at_length",

@@ -64,10 +64,6 @@ def find(statement: Statement, thorough: bool) -> Attempt:
     return _assuming(statement, "proved", (QUICK, THOROUGH)[: 1 + thorough], (7000 if thorough else 1500) + more)
 
 
-def at_once(statement: Statement) -> Attempt:
-    return _assuming(statement, "proved", (QUICK,), 25)
-
-
 def briefly(statement: Statement) -> Attempt:
     """Most true claims take no more than this."""
     return _assuming(statement, "proved", (QUICK,), 400 + 1500 * any(v.random for v in statement.variables))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -43,8 +42,7 @@ class Case:
         self.plausible: bool | None = None
         self.offered: list[dict[str, Term]] | None = None
         self.looks: list[bool | None] = []  # one for each of the first suspects
-        self.searched = self.long_contradiction_tried = False
-        self.tried: set[object] = set()
+        self.searched = self.hastened = self.long_contradiction_tried = False
         self.found: dict[str, str] = {}
 
     @property
@@ -67,15 +65,15 @@ class Case:
             self.hunt.run(1 if brief else self.effort * thorough, brief)
         self.searched = True
 
-    def hasten(self, prove: Callable[[Statement], provers.Attempt] = provers.at_once) -> None:
-        """An easy claim is proved in less time than it takes to search for a counterexample."""
-        if self.asymptotic or self.claim.proof.strip() or self.hunt.slow or is_random(self.hunt.variables):
+    def hasten(self, briefly: bool = False) -> None:
+        """A claim that survives a first sample is mostly true, and then its proof spares the search."""
+        if self.asymptotic or is_random(self.hunt.variables):
             return
         scout = Hunt(self.statement, self.hunt.seed)
         if scout.skim():
-            self.tried.add(prove)
-            if (attempt := prove(self.statement)).argument:
-                self._keep(attempt)
+            self.prove_briefly() if briefly else self.prove(thorough=False)
+            self.hastened = True
+            if self.settled:
                 self.finds.instance, self.searched = scout.finds.instance, True
 
     def glance(self) -> None:
@@ -106,7 +104,7 @@ class Case:
                 return
 
     def prove(self, thorough: bool) -> None:
-        if not self.settled and not self.undefined:
+        if not self.settled and not self.undefined and (thorough or not self.hastened):
             self._keep(provers.prove(self.claim, self.statement, thorough))
             if thorough and not self.attempts:
                 self._contradict_at_length()
@@ -120,7 +118,7 @@ class Case:
             self._keep(provers.contradict_at_length(self.statement))
 
     def prove_briefly(self) -> None:
-        if not (self.settled or self.undefined or self.claim.proof.strip() or provers.briefly in self.tried):
+        if not (self.settled or self.undefined or self.claim.proof.strip() or self.hastened):
             self._keep(provers.briefly(self.statement))
 
     def disprove_rate(self) -> None:
@@ -200,7 +198,7 @@ class Case:
         terms = (s for t in self.hunt.terms for s in T.subterms(t))
         spatial = witness.dimension > 1 or any(COMMON in s.type.sizes or s == T.DIM for s in terms)
         result.dimension = witness.dimension if spatial else None
-        result.reason = self.hunt.examined[repr(witness)].reason * (verdict == "undefined")
+        result.reason = self.hunt.outcome(witness).reason * (verdict == "undefined")
         return result
 
     def _cause(self) -> Cause:

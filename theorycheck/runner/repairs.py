@@ -8,7 +8,6 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, combinations, islice
 
-from theorycheck import provers
 from theorycheck.errors import InputError
 from theorycheck.language.claim import Claim
 from theorycheck.logic import terms as T
@@ -58,8 +57,9 @@ class _Trial:
             if any(case.hunt.examine(w) in ("refuted", "undefined") for case in links for w in self.known if w):
                 continue
             for case in links:
-                case.hasten(provers.briefly)
-                case.glance()
+                case.hasten(briefly=True)
+                if not case.hastened:
+                    case.glance()
             searches -= 1
             self.known += [case.finds.refuted or case.finds.undefined for case in links]
             if all(case.finds.instance and not case.finds.refuted and not case.undefined for case in links):

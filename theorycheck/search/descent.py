@@ -6,6 +6,7 @@ import warnings
 
 import numpy as np
 
+from theorycheck.numeric.arithmetic import finite
 from theorycheck.numeric.values import Array
 from theorycheck.search.space import Rows, Space
 
@@ -21,7 +22,7 @@ def jacobian(space: Space, x: Array, free: Array) -> tuple[Rows, Array]:
     rows = space.rows(moved.reshape(-1, space.size))
     raw = rows.raw.reshape(len(rows.raw), len(columns) + 1, len(x))
     slopes = (raw[:, 1:] - raw[:, :1]).transpose(2, 0, 1) / h[:, None, :]
-    return rows, np.nan_to_num(slopes, nan=0, posinf=0, neginf=0)
+    return rows, np.where(np.isfinite(slopes), slopes, 0)
 
 
 def project(space: Space, x: Array, *, failing: bool = False, free: Array = True, rounds: int = 8) -> Array:
@@ -52,7 +53,7 @@ def project(space: Space, x: Array, *, failing: bool = False, free: Array = True
         slopes = slopes[:, :m] * used[:, :, None] * ~stuck[active][:, None, free]
         sizes = np.linalg.norm(slopes, axis=2)
         sizes = np.where((sizes > 0) & np.isfinite(sizes), sizes, np.inf)
-        step = _least_squares(slopes / sizes[:, :, None], np.nan_to_num((wanted - raw) / sizes))
+        step = _least_squares(slopes / sizes[:, :, None], finite((wanted - raw) / sizes))
         x[active], stuck[active] = _stepped(space, x[active], free, step)
         held = ~met | (used & (np.abs(raw) <= 1e3 * tolerance))
     return x
@@ -67,7 +68,7 @@ def _least_squares(a: Array, b: Array) -> Array:
 
 def _stepped(space: Space, x: Array, free: Array, step: Array) -> tuple[Array, Array]:
     y = x.copy()
-    y[:, free] += np.nan_to_num(step)
+    y[:, free] += finite(step)
     y[np.abs(y) < 1e-7 * np.abs(x)] = 0
     inside = np.clip(y, space.lo, space.hi)
     outside = (inside != y) | (space.open & ((y == space.lo) | (y == space.hi)))
@@ -92,13 +93,13 @@ def mutated(space: Space, parents: Array, rng: np.random.Generator, count: int) 
         np.where(some, x * leap[:, :1], x),
         np.where(some & (noise > 0), np.roll(x, rng.integers(space.size), 1), np.where(some, side, x)),
     ]
-    return space.inside(np.nan_to_num(np.choose(rng.integers(len(moves), size=(count, 1)), moves)))
+    return space.inside(finite(np.choose(rng.integers(len(moves), size=(count, 1)), moves)))
 
 
 def _clear(rows: Rows, relative: bool) -> Array:
     """The excess, except where it is mere rounding, which would hold a descent at points of equality."""
     noise = (np.abs(rows.raw) <= 30 * np.abs(rows.tolerance))[rows.goal :].any(0) & ~rows.failing
-    return np.where(rows.allowed & ~noise, np.nan_to_num(rows.excess(relative), nan=-np.inf), -np.inf)
+    return np.where(rows.allowed & ~noise, finite(rows.excess(relative), nan=-np.inf), -np.inf)
 
 
 def evolve(space: Space, x: Array, rng: np.random.Generator, generations: int, count: int, relative: bool) -> Array:
@@ -138,7 +139,7 @@ def polish(space: Space, start: Array, room: float) -> Array:
             h = np.where(y + 1e-6 > space.hi[free], -1e-7, 1e-7) * np.maximum(np.abs(y), 0.1)
             x[np.arange(1, len(y) + 1), np.flatnonzero(free)] += h
             rows = space.rows(x)
-            table = np.clip(np.nan_to_num(np.vstack([-rows.excess(), rows.raw[:given]]), nan=1.0), -1e12, 1e12)
+            table = np.clip(finite(np.vstack([-rows.excess(), rows.raw[:given]]), nan=1.0), -1e12, 1e12)
             seen[y.tobytes()] = table[:, 0], (table[:, 1:] - table[:, :1]) / h
         return seen[y.tobytes()]
 
@@ -165,4 +166,4 @@ def polish(space: Space, start: Array, room: float) -> Array:
             options={"maxiter": 60, "ftol": 1e-12},
         )
     space.work += len(seen) * len(start) ** 2 * (len(start) + given) // 10
-    return space.inside(placed(np.nan_to_num(found.x)))
+    return space.inside(placed(finite(found.x)))

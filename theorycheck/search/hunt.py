@@ -22,6 +22,7 @@ from theorycheck.language.statement import Statement
 from theorycheck.logic import terms as T
 from theorycheck.logic.terms import Term
 from theorycheck.logic.types import INTEGER, IllTyped
+from theorycheck.numeric.arithmetic import finite
 from theorycheck.numeric.values import Array, Unsupported
 from theorycheck.search import edges
 from theorycheck.search.descent import evolve, polish, project
@@ -64,7 +65,7 @@ class Hunt:
         self.terms = [*self.premises, self.target, *(T.unfold(r.rule) for r in statement.recursions)]
         numbers = {abs(s.data) for t in self.terms for s in T.subterms(t) if s.op == "num"}
         self.constants = sorted(float(k) for k in numbers if 1e-150 < k < 1e150)
-        self.examined: dict[str, Outcome] = {}
+        self.examined: dict[tuple[str, bool], Outcome] = {}
         self.slow = any(s.op == "integral" for t in self.terms for s in T.subterms(t))
         self.effort = self.patience = 0
         self.deep = True
@@ -202,7 +203,7 @@ class Hunt:
                     return
 
     def _descents(self, space: Space, x: Array, count: int, few: int, main: bool) -> Iterator[Array]:
-        best = x[np.argsort(-np.nan_to_num(space.rows(x).excess(), nan=-np.inf), kind="stable")]
+        best = x[np.argsort(-finite(space.rows(x).excess(), nan=-np.inf), kind="stable")]
         yield project(space, np.vstack([x[: few // 2], best[: few // 2]]), failing=True, rounds=10 if main else 30)
         if space.shape.family == "explicit" and (main or self.effort):
             generations = 40 if self.effort else 14 if space.size <= 2 and space.cost < 200 else 4
@@ -243,7 +244,7 @@ class Hunt:
             )
         if not self.finds.instance and self.patience > 0:
             plain = x[np.argsort((x == 0).sum(1) > space.size // 2, kind="stable")][0]
-            self._examine(space, *(simplest(space, plain, failing=False) or list(rounded(plain))[-1]))
+            self._examine(space, *(simplest(space, plain, failing=False) or list(rounded(plain))[-1]), likely=True)
             self.patience -= not self.finds.instance
         blind = space.target == T.TRUE
         some = (3 + 12 * self.effort) // (3 if self.slow else 1) if first or blind else 1
@@ -251,15 +252,15 @@ class Hunt:
         for point in x[[*range(min(len(x), some * (first or blind))), *np.flatnonzero(lost)[:some], *spread]]:
             if not (self.finds.refuted or rows.failing.any()) and space.cost < 20_000:
                 for y, texts in rounded(point):
-                    if space.rows(y[None]).allowed[0]:
-                        self._examine(space, y, texts, suspect=blind)
+                    if (there := space.rows(y[None])).allowed[0]:
+                        self._examine(space, y, texts, suspect=blind, likely=not blind and np.isfinite(there.raw).all())
                         break
 
     def _harvest(self, space: Space, x: Array) -> bool:
         """Make exact the likeliest of the points that fail in floats."""
         rows = space.rows(x)
         clear = (rows.raw > 1e3 * np.abs(rows.tolerance))[rows.goal :].all(0)
-        excess = np.nan_to_num(rows.excess())
+        excess = finite(rows.excess())
         order = np.flatnonzero(rows.failing)
         order = order[np.lexsort((_complexity(x[order]), excess[order] < 1e-4, ~clear[order]))]
         wanted = "refuted" if space.target == self.target else "undefined"
@@ -319,17 +320,24 @@ class Hunt:
             texts[j] = str(int(x[j]))
             self._examine(space, x, texts, better=True)
 
-    def _examine(self, space: Space, x: Array, texts: list[str], suspect: bool = False, better: bool = False) -> str:
+    def _examine(self, space: Space, x: Array, texts: list[str], **how: bool) -> str:
         witness = space.witness(x, texts)
-        return "excluded" if witness is None else self.examine(witness, suspect, better)
+        return "excluded" if witness is None else self.examine(witness, **how)
 
-    def examine(self, witness: Witness, suspect: bool = False, better: bool = False) -> str:
-        """Put a point to the kernel, and keep it if it shows something."""
-        if repr(witness) not in self.examined:
-            self.examined[repr(witness)] = Outcome("excluded")
+    def outcome(self, witness: Witness, rough: bool = False) -> Outcome:
+        if (key := (repr(witness), rough)) not in self.examined:
+            self.examined[key] = Outcome("excluded")
             with suppress(Rejected):
-                self.examined[repr(witness)] = examine(self.statement, witness, PRECISIONS[: 3 - self.slow])
-        status, finds = self.examined[repr(witness)].status, self.finds
+                self.examined[key] = examine(self.statement, witness, PRECISIONS[: 1 if rough else 3 - self.slow])
+        return self.examined[key]
+
+    def examine(self, witness: Witness, suspect: bool = False, better: bool = False, likely: bool = False) -> str:
+        """Put a point to the kernel, and keep it if it shows something.
+
+        Where the claim is `likely` to hold, a rough enclosure of its integrals is enough.
+        """
+        enough = likely and self.slow and self.outcome(witness, rough=True).status in ("holds", "allowed")
+        status, finds = self.outcome(witness, enough).status, self.finds
         if status in ("refuted", "undefined") and (better or getattr(finds, status) is None):
             setattr(finds, status, witness)
         if status in ("refuted", "undefined", "holds", "allowed"):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate, pairwise
 from math import prod
 from typing import Any
 
@@ -56,11 +57,11 @@ class Rows:
     def met(self) -> Array:
         return np.where(self.equation[:, None], -np.abs(self.raw), self.raw) + self.tolerance > 0
 
-    @property
+    @cached_property
     def allowed(self) -> Array:
         return self.met[: self.goal].all(0)
 
-    @property
+    @cached_property
     def failing(self) -> Array:
         return self.met.all(0)
 
@@ -92,6 +93,7 @@ class Space:
         self.facts = [part for premise in premises for part in T.conjuncts(premise)]
         self.factored = {p.args[0] for p in self.facts if p.op == "psd" and p.args[0].op == "var"}
         self.work, self.sites = 0, {v.term: functions.MAX_SITES for v in self.variables}
+        self._last: tuple[object, Rows, int] | None = None
         self._lay_out()
         if shape.family != "explicit":
             batch = self._conditions(self.generic[None])[0]
@@ -203,6 +205,8 @@ class Space:
 
     def _value(self, variable: Variable, x: Array) -> Any:
         type = variable.term.type
+        if type.domain is None and variable.term not in self.factored:
+            return x
         if _is_map(variable):
             return lambda z: z
         if variable.term in self.factored:
@@ -220,7 +224,7 @@ class Space:
             return Kinked(h, b, c, x[:, -1])
         if self._is_quadratic(variable):
             return _quadratic(x, type.domain == REAL)
-        return functions.combined(type, x) if type.codomain else x
+        return functions.combined(type, x)
 
     def _text(self, variable: Variable, value: Any) -> Any:
         type = variable.term.type
@@ -259,16 +263,29 @@ class Space:
         return batch, given, goal
 
     def rows(self, x: Array) -> Rows:
+        """Several stages ask about the same points in turn."""
+        key = x.shape, x.tobytes()
+        if self._last is None or self._last[0] != key:
+            before = self.work
+            rows = self._rows(x)
+            self._last = key, rows, self.work - before
+        else:
+            self.work += self._last[2]
+        return self._last[1]
+
+    def _rows(self, x: Array) -> Rows:
         probe = int(self.shape.family != "explicit")
         x = np.vstack([self.generic, x]) if probe else x
         _, given, goal = self._conditions(x)
-        parts = [
-            np.array(np.broadcast_arrays(*m[:3], x[:, :1].sum(1))[:3]).reshape(3, -1, len(x)) for m in given + goal
-        ]
-        sizes = [part.shape[1] for part in parts]
-        raw, tolerance, scale = np.concatenate([np.empty((3, 0, len(x))), *parts], axis=1)[:, :, probe:]
-        equation = np.repeat(np.array([m.equation for m in given + goal], bool), sizes)
-        return Rows(raw, tolerance, scale, equation, sum(sizes[: len(given)]))
+        margins = given + goal
+        axes = [np.broadcast(m.raw, m.tolerance, m.scale).shape[:-1] for m in margins]
+        ends = [0, *accumulate(map(prod, axes))]
+        table, equation = np.empty((3, ends[-1], len(x))), np.zeros(ends[-1], bool)
+        for m, own, (start, end) in zip(margins, axes, pairwise(ends), strict=True):
+            part = table[:, start:end].reshape(3, *own, len(x))  # a view
+            part[0], part[1], part[2], equation[start:end] = m
+        raw, tolerance, scale = table[:, :, probe:]
+        return Rows(raw, tolerance, scale, equation, ends[len(given)])
 
     def witness(self, x: Array, texts: Sequence[str]) -> Witness | None:
         """The point whose coordinates are `texts`, of which `x` has the floats."""
