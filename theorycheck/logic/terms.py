@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cache, lru_cache, reduce, wraps
 from hashlib import blake2b
-from operator import is_
+from operator import attrgetter, is_
 from typing import Any, ClassVar
 
 from theorycheck.logic.types import (
@@ -33,14 +33,11 @@ from theorycheck.logic.types import (
 )
 
 _NONE: frozenset[Any] = frozenset()
+_BLAKE = blake2b(digest_size=20)
 
 
-class Term:
-    """Build with `make`, `num`, `var` and `lam`. `hint` is a spelling for printing and no part of the meaning.
-
-    `spelling` is a hash of all the hints inside. A cache of terms must heed it, or it prints one claim with the bound
-    names of another.
-    """
+class _Fields:
+    """A term while it is being built. Plain assignment is several times as fast as a way round `__setattr__`."""
 
     __slots__ = ("_hash", "args", "data", "depth", "digest", "free", "hint", "loose", "op", "size", "spelling", "type")
     op: str
@@ -55,17 +52,28 @@ class Term:
     size: int
     spelling: int
     _hash: int
+
+
+class Term(_Fields):
+    """Build with `make`, `num`, `var` and `lam`. `hint` is a spelling for printing and no part of the meaning.
+
+    `spelling` is a hash of all the hints inside. A cache of terms must heed it, or it prints one claim with the bound
+    names of another.
+    """
+
+    __slots__ = ()
     printer: ClassVar[Callable[[Term], str]] = lambda t: t.op  # `language` supplies the real one
 
-    def __init__(self, op: str, args: tuple[Term, ...], type: Type, data: Any = None, hint: str = "") -> None:
+    def __new__(cls, op: str, args: tuple[Term, ...], type: Type, data: Any = None, hint: str = "") -> Term:
         label = f"{data.numerator:x}/{data.denominator:x}" if op == "num" else data
-        head = f"{op}|{type.name}|{label!r}|".encode()
-        digest = blake2b(head + b"".join([a.digest for a in args]), digest_size=20).digest()
+        hasher = _BLAKE.copy()
+        hasher.update(f"{op}|{type.name}|{label!r}|".encode())
         free, loose, depth, size, spelling = _NONE, _NONE, 0, 1, hash(hint)
         for a in args:
-            free = a.free if free <= a.free else free | a.free
+            hasher.update(a.digest)
+            free = a.free if free <= a.free else free if a.free <= free else free | a.free
             if a.loose:
-                loose = loose | a.loose
+                loose = loose | a.loose if loose else a.loose
             if a.depth >= depth:
                 depth = a.depth + 1
             size += a.size
@@ -76,11 +84,15 @@ class Term:
             if any(k == 0 and t != type.domain for k, t in loose):
                 raise IllTyped("a bound variable differs in type from its binder")
             loose = frozenset((k - 1, t) for k, t in loose if k)
-        values = (hash(digest), args, data, depth, digest, free, hint, loose, op, size, spelling, type)
-        for put, value in zip(_SLOTS, values, strict=True):
-            put(self, value)
+        t: Any = _Fields()
+        t.op, t.args, t.type = op, args, type
+        t.data, t.hint, t.spelling = data, hint, spelling
+        t.free, t.loose, t.depth = free, loose, depth
+        t.size, t.digest = size, hasher.digest()
+        t._hash, t.__class__ = hash(t.digest), Term
         if op == "var":
-            object.__setattr__(self, "free", frozenset([self]))
+            object.__setattr__(t, "free", frozenset([t]))
+        return t
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("terms are immutable")
@@ -140,7 +152,6 @@ class Term:
         return _open(self, argument, self.spelling, argument.spelling)
 
 
-_SLOTS = [vars(Term)[name].__set__ for name in Term.__slots__]
 Operand = Term | int | Fraction
 
 
@@ -148,8 +159,17 @@ def memo(size: int) -> Callable[[Callable[[Term], Term]], Callable[[Term], Term]
     """A cache that tells spellings apart."""
 
     def decorate(function: Callable[[Term], Term]) -> Callable[[Term], Term]:
-        cached = lru_cache(maxsize=size)(lambda t, _: function(t))
-        return wraps(function)(lambda t: cached(t, t.spelling))
+        known: dict[tuple[bytes, int], Term] = {}
+
+        @wraps(function)
+        def cached(t: Term) -> Term:
+            if (found := known.get(key := (t.digest, t.spelling))) is None:
+                if len(known) >= size:
+                    known.clear()
+                found = known[key] = function(t)
+            return found
+
+        return cached
 
     return decorate
 
@@ -178,17 +198,23 @@ _MADE: dict[tuple[Any, ...], Term] = {}
 
 
 def make(op: str, *operands: Operand, data: str | None = None) -> Term:
-    args = tuple([a if isinstance(a, Term) else num(a) for a in operands])
-    key = (op, data, *map(id, args))
+    for a in operands:
+        if not isinstance(a, Term):
+            return _made(op, tuple(map(term, operands)), data)
+    return _made(op, operands, data)  # type: ignore[arg-type]
+
+
+def _made(op: str, args: tuple[Term, ...], data: str | None) -> Term:
+    key = (op, data, id(args[0]), id(args[1])) if len(args) == 2 else (op, data, *map(id, args))
     if (made := _MADE.get(key)) is None:
-        if len(_MADE) >= 1 << 16:
+        if len(_MADE) >= 1 << 17:
             _MADE.clear()
         made = _MADE[key] = _typed(op, args, data)
     return made
 
 
 def _typed(op: str, args: tuple[Term, ...], data: str | None) -> Term:
-    type = _result_type(op, tuple([a.type for a in args]))
+    type = _result_type(op, tuple(map(_TYPE, args)))
     if data and op in SIZED:
         if not is_size(data) or data == COMMON or (op == "dim" and data.isdigit()):
             raise IllTyped(f"{data} is no size")
@@ -213,7 +239,7 @@ def eye(like: Type) -> Term:
     return sized("identity", like.shape[0])
 
 
-_result_type = lru_cache(maxsize=4096)(result_type)
+_result_type, _TYPE = lru_cache(maxsize=4096)(result_type), attrgetter("type")
 
 
 def rebuild(t: Term, args: Iterable[Term]) -> Term:
@@ -223,7 +249,7 @@ def rebuild(t: Term, args: Iterable[Term]) -> Term:
         return t
     if t.op == "lambda":
         return Term("lambda", args, arrow(domain(t), args[0].type), None, t.hint)
-    return make(t.op, *args, data=t.data)
+    return _made(t.op, args, t.data)
 
 
 def domain(function: Term) -> Type:
@@ -234,19 +260,17 @@ def domain(function: Term) -> Type:
 
 def _transform(t: Term, affected: Callable[[Term, int], bool], leaf: Callable[[Term, int], Term]) -> Term:
     """Replace the affected leaves. Both callbacks are told how many binders lie above."""
-    seen: dict[tuple[Term, int, int], Term] = {}
+    seen: dict[tuple[bytes, int, int], Term] = {}
 
     def visit(s: Term, level: int) -> Term:
-        if not affected(s, level):
-            return s
         if not s.args:
             return leaf(s, level)
-        if (key := (s, s.spelling, level)) not in seen:
+        if (found := seen.get(key := (s.digest, s.spelling, level))) is None:
             below = level + (s.op == "lambda")
-            seen[key] = rebuild(s, [visit(a, below) for a in s.args])
-        return seen[key]
+            found = seen[key] = rebuild(s, [visit(a, below) if affected(a, below) else a for a in s.args])
+        return found
 
-    return visit(t, 0)
+    return visit(t, 0) if affected(t, 0) else t
 
 
 def lam(variable: Term, body: Term, hint: str = "") -> Term:
@@ -265,7 +289,8 @@ def _close(variable: Term, body: Term, hint: str, _spelling: int) -> Term:
 def _open(function: Term, argument: Term, *_spellings: int) -> Term:
     if function.loose:
         raise IllTyped("only a closed function can be opened")
-    return _transform(function.args[0], lambda s, k: any(j == k for j, _ in s.loose), lambda _, __: argument)
+    own = domain(function)  # a λ is built only if its index has this type
+    return _transform(function.args[0], lambda s, k: (k, own) in s.loose, lambda _, __: argument)
 
 
 def substitute(t: Term, values: Mapping[Term, Term]) -> Term:

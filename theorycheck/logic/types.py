@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import reduce
+from functools import cache, lru_cache, reduce
+from typing import ClassVar
 
 COMMON = "d"  # the size of a plain vector or matrix. Any other is a name or a numeral
 
@@ -14,41 +14,44 @@ class IllTyped(Exception):
     """An operation was given arguments that it does not take."""
 
 
-@dataclass(frozen=True)
 class Type:
-    """`shape` has the size of a vector, or the two of a matrix."""
+    """`shape` has the size of a vector, or the two of a matrix. The values of a `linear` type can be added and scaled.
 
+    Each type exists once, so equal types are identical.
+    """
+
+    __slots__ = ("codomain", "domain", "linear", "matrix", "name", "scalar", "shape", "square", "vector")
     name: str
-    domain: Type | None = None
-    codomain: Type | None = None
-    shape: tuple[str, ...] = ()
+    domain: Type | None
+    codomain: Type | None
+    shape: tuple[str, ...]
+    scalar: bool
+    vector: bool
+    matrix: bool
+    square: bool
+    linear: bool
+    _made: ClassVar[dict[tuple[object, ...], Type]] = {}
 
-    def __str__(self) -> str:
+    def __new__(
+        cls, name: str, domain: Type | None = None, codomain: Type | None = None, shape: tuple[str, ...] = ()
+    ) -> Type:
+        if (key := (name, domain, codomain, shape)) in cls._made:
+            return cls._made[key]
+        self, scalar, matrix = super().__new__(cls), name in ("real", "integer"), len(shape) == 2
+        fields = {"name": name, "domain": domain, "codomain": codomain, "shape": shape, "scalar": scalar}
+        fields |= {"vector": len(shape) == 1, "matrix": matrix, "square": matrix and shape[0] == shape[1]}
+        for field, value in (fields | {"linear": scalar or bool(shape)}).items():
+            object.__setattr__(self, field, value)
+        return cls._made.setdefault(key, self)  # another thread may have been first
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("types are immutable")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Type, (self.name, self.domain, self.codomain, self.shape)
+
+    def __repr__(self) -> str:
         return self.name
-
-    def __hash__(self) -> int:
-        return hash(self.name)
-
-    @property
-    def scalar(self) -> bool:
-        return self.name in ("real", "integer")
-
-    @property
-    def vector(self) -> bool:
-        return len(self.shape) == 1
-
-    @property
-    def matrix(self) -> bool:
-        return len(self.shape) == 2
-
-    @property
-    def square(self) -> bool:
-        return self.matrix and self.shape[0] == self.shape[1]
-
-    @property
-    def linear(self) -> bool:
-        """Whether values can be added and scaled."""
-        return bool(self.shape) or self.name in ("real", "integer")
 
     @property
     def final(self) -> Type:
@@ -71,6 +74,7 @@ OUTCOME, INFORMATION = Type("outcome"), Type("information")  # a point of the on
 BASIC = {t.name: t for t in (REAL, INTEGER, VECTOR, MATRIX, BOOL, INFINITY, OUTCOME, INFORMATION)}
 
 
+@cache
 def arrow(domain: Type, codomain: Type) -> Type:
     return Type(f"{domain} -> {codomain}", domain, codomain)
 
@@ -79,6 +83,7 @@ def is_size(name: str) -> bool:
     return bool(re.fullmatch(r"[1-9][0-9]{0,8}|[^\W\d]\w*", name))
 
 
+@lru_cache(maxsize=1 << 10)
 def named_type(name: str) -> Type:
     """The inverse of `str`."""
     first, _, rest = name.partition(" -> ")

@@ -42,7 +42,7 @@ def _end_with(parent: int) -> None:
     os._exit(1)
 
 
-def _serve(pipe: Connection, parents_end: Connection | None, known: Sequence[Task]) -> None:
+def _serve(pipe: Connection, parents_end: Connection | None, known: Sequence[Task], first: Any) -> None:
     if parents_end is not None:
         parents_end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -54,6 +54,8 @@ def _serve(pipe: Connection, parents_end: Connection | None, known: Sequence[Tas
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(name, "1")
     keep_freed_memory()
+    if first:
+        first()
     with suppress(EOFError, BrokenPipeError, ConnectionResetError):
         while pipe.poll(IDLE):
             order = pipe.recv()
@@ -89,17 +91,18 @@ class Process:
     """With `known` tasks it is forked, which is quick and needs no pickling. Without, it inherits nothing: no file that
     the caller means to close, and no lock of another thread. So only such a one may outlive its run."""
 
-    def __init__(self, known: Sequence[Task] = ()) -> None:
+    def __init__(self, known: Sequence[Task] = (), first: Callable[[], None] | None = None) -> None:
         self.known, self.worn, self.used = known, False, False
         self.pipe, far = multiprocessing.Pipe()
         context: Any
         if known:
             context = multiprocessing.get_context("fork")
         else:
-            from joblib.externals.loky.backend import get_context
+            from loky.backend.context import LokyContext  # joblib's copy would import NumPy first
 
-            context = get_context("loky")  # unlike "spawn", it does not run the caller's script again
-        self.process = context.Process(target=_serve, args=(far, self.pipe if known else None, known), daemon=True)
+            context = LokyContext()  # unlike "spawn", it does not run the caller's script again
+        given = far, self.pipe if known else None, known, first
+        self.process = context.Process(target=_serve, args=given, daemon=True)
         with _starting:
             caller = multiprocessing.current_process()
             daemon, caller.daemon = caller.daemon, False  # the worker of a pool or a cluster may not have children
@@ -141,6 +144,12 @@ def warm() -> Process:
     with suppress(IndexError):
         return _idle.pop()
     return Process()
+
+
+def ahead(prepare: Callable[[], None]) -> None:
+    """Start a process for a later run, so that it loads its libraries while the caller reads its claims."""
+    if not _idle:
+        _idle.append(Process(first=prepare))
 
 
 def rest(process: Process, most: int) -> None:

@@ -16,6 +16,7 @@ from theorycheck.logic.types import MATRIX, REAL, IllTyped
 from theorycheck.runner.cases import Case, whole
 from theorycheck.runner.constants import Quest
 from theorycheck.runner.result import Result
+from theorycheck.verdicts import FAILED
 
 _LOOSER = {"lt": "le", "gt": "ge"}
 _FLIPPED = {"le": "ge", "ge": "le", "lt": "ge", "gt": "le"}
@@ -54,7 +55,7 @@ class _Trial:
                 links = [Case(candidate, link, 0, 1) for link in candidate.statement.links]
             except InputError:
                 continue
-            if any(case.hunt.examine(w) in ("refuted", "undefined") for case in links for w in self.known if w):
+            if any(case.hunt.examine(w, likely=True) in FAILED for case in links for w in self.known if w):
                 continue
             for case in links:
                 case.hasten(briefly=True)

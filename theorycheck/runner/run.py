@@ -20,7 +20,7 @@ from theorycheck.readers.casebook import GROUPS, Evidence, Finding, Trial
 from theorycheck.readers.claims import Claim, as_read
 from theorycheck.readers.displays import Display
 from theorycheck.readers.typed.text import Guessed
-from theorycheck.runner import workers
+from theorycheck.runner import processes, workers
 from theorycheck.runner.displays import guessed, placed
 from theorycheck.runner.result import Result, statement_text, walk, without_proof, written
 from theorycheck.runner.workers import Job, Share
@@ -63,6 +63,8 @@ def check(
     claim: Claim | Finding | str | Basic, *, seed: int | None = None, timeout: float | None = None, cache: bool = True
 ) -> Result:
     """The verdict on a claim. A string or a SymPy relation is a conclusion. `timeout` is in seconds for each."""
+    if not isinstance(claim, Finding):
+        processes.ahead(_prepare)
     item = claim if isinstance(claim, Claim | Finding) else Claim(claim)
     [result], interrupted = run([item], Settings(seed, timeout, cache=cache), warm=True)
     if interrupted:
@@ -150,8 +152,8 @@ def _finding(item: Claim | Finding) -> Finding:
 
 @cache
 def _prepare() -> None:
-    import_module("theorycheck.runner.judge")
     gc.set_threshold(3_000_000)  # provers make many small objects and few cycles
+    import_module("theorycheck.runner.judge")
     gc.freeze()  # a paper that was read before the fork is no garbage
 
 
@@ -169,7 +171,21 @@ def _judge(claim: Claim, settings: Settings, repair: bool, checked: bool, root: 
         entry.keep(result)
 
 
-def _try(checker: Callable[[Trial], Evidence], trial: Trial) -> Iterator[dict[str, Any]]:
+def _try(checker: Callable[[Trial], Evidence], trial: Trial, root: Path | None, variant: object) -> Iterator[Any]:
+    """Kept evidence is used only beside a kept verdict, which it cannot change."""
+    from theorycheck.runner import store
+
+    shelf = store.Numerics(root, checker, trial) if root and store.Numerics.suits(checker, trial) else None
+    firm = root and trial.claim and store.Entry(root, trial.claim, variant).file.exists()
+    if shelf and firm and (kept := shelf.recall()):
+        yield kept
+        return
+    yield (evidence := _evidence(checker, trial))
+    if shelf:
+        shelf.keep(evidence)
+
+
+def _evidence(checker: Callable[[Trial], Evidence], trial: Trial) -> dict[str, Any]:
     gc.freeze()  # Hypothesis collects garbage when it starts, and need not look through the provers' caches
     try:
         evidence = checker(trial)
@@ -180,7 +196,7 @@ def _try(checker: Callable[[Trial], Evidence], trial: Trial) -> Iterator[dict[st
     rows = [[str(cell) for cell in row] for row in evidence.rows]
     plots = [replace(p, curves=_drawable(p.curves), points=_drawable(p.points)) for p in evidence.plots]
     plain = replace(evidence, cases=int(evidence.cases), slack=slack, instance=instance, rows=rows, plots=plots)
-    yield json.loads(json.dumps(asdict(plain), default=str))
+    return json.loads(json.dumps(asdict(plain), default=str))
 
 
 def _drawable(series: Mapping[str, Sequence[tuple[float, float]]]) -> dict[str, list[tuple[float, float]]]:
@@ -200,9 +216,9 @@ def _plan(finding: Finding, settings: Settings, jobs: list[Job], own: bool = Fal
         finding = replace(finding, claim=as_read(finding.claim))
     claim, judged, tried = finding.claim, None, None
     key = repr((finding.id, claim and (written(claim), claim.proof), replace(settings, jobs=None, cluster=None)))
+    root = folder() if settings.cache and not settings.cluster else None  # a warm worker has an older environment
     if claim is not None:
         claim.statement  # noqa: B018  (bad input is reported before any work)
-        root = folder() if settings.cache and not settings.cluster else None  # a warm worker has an older environment
         work = partial(_judge, claim, settings, own, finding.checker is not None, root)
         shares = _lemmas(claim) if claim.proof else frozenset()
         jobs.append(judged := Job(finding.id, work, timeout, shares, key=f"claim {key}", claim=written(claim)))
@@ -210,7 +226,7 @@ def _plan(finding: Finding, settings: Settings, jobs: list[Job], own: bool = Fal
         s = settings
         trial = Trial(claim, seed=s.seed or 0, digits=s.digits, effort=s.effort)
         trial = replace(trial, data=s.data, eps=s.eps, keep_index=s.keep_index)
-        check_numbers = partial(_try, finding.checker, trial)
+        check_numbers = partial(_try, finding.checker, trial, root, (s.seed, own, True))
         jobs.append(tried := Job(finding.id, check_numbers, timeout, _FLOWS, key=f"numbers {key}", portable=False))
     members = {group: [_plan(member, settings, jobs) for member in getattr(finding, group)] for group in GROUPS}
 

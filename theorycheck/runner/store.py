@@ -1,10 +1,11 @@
-"""Firm results, kept in the user's cache. One counts only once the kernel has accepted it again, in this process."""
+"""Firm results, and their numerics, in the user's cache. A result counts only once the kernel has accepted it again."""
 
 from __future__ import annotations
 
 import gzip
 import json
 import os
+import sys
 import tempfile
 import zlib
 from contextlib import suppress
@@ -15,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from theorycheck.language.claim import Claim
+from theorycheck.readers.casebook import Trial
 from theorycheck.runner import saved
 from theorycheck.runner.result import FORMAT, Result, written
 from theorycheck.verdicts import OPEN
@@ -29,6 +31,13 @@ def _version() -> str:
     """It changes with the code, which may decide what it left open before."""
     files = sorted(Path(__file__).parents[1].rglob("*.py"))
     return repr([(file.name, file.stat().st_size) for file in files])
+
+
+@cache
+def _stamps(package: str) -> str:
+    """It changes whenever a file of the package is saved. No kernel would notice stale evidence."""
+    files = [file for root in sys.modules[package].__path__ for file in sorted(Path(root).rglob("*.py"))]
+    return repr([(str(file), file.stat().st_mtime_ns) for file in files])
 
 
 def _digest(claim: Claim, known: dict[int, str]) -> str:
@@ -101,3 +110,25 @@ class Entry(Shelf):
     def keep(self, result: Result) -> None:
         if result.verdict not in OPEN:
             self.write(result)
+
+
+class Numerics(Shelf):
+    """The evidence of a checker that says it is `repeatable`: it depends on its trial and its package's code alone."""
+
+    def __init__(self, root: Path, checker: object, trial: Trial) -> None:
+        package = checker.__module__.partition(".")[0]
+        asked = trial.claim and written(trial.claim), replace(trial, claim=None)
+        super().__init__(root, (_stamps("theorycheck"), _stamps(package), checker, asked))
+
+    @staticmethod
+    def suits(checker: object, trial: Trial) -> bool:
+        """A user's data may have changed, and a longer search is meant to be run."""
+        home = getattr(checker, "repeatable", False) and sys.modules.get(checker.__module__.partition(".")[0])
+        return hasattr(home, "__path__") and trial.data is None and trial.effort == 1
+
+    def recall(self) -> dict[str, Any] | None:
+        result, _ = self.read() or (None, None)
+        return result.evidence if result else None
+
+    def keep(self, evidence: dict[str, Any]) -> None:
+        self.write(Result("numerics", "unknown", evidence=evidence))

@@ -81,7 +81,8 @@ class Hunt:
             for shape in shapes(self.variables, self.terms, self.premises, False)[:3]:
                 space = Space(self.statement, self.premises, self.target, shape)
                 if len(x := self._allowed(space, *self._counts(space))):
-                    if space.rows(x).failing.any():
+                    tame = _complexity(x) < 3 * space.size if self.slow else True  # a quadrature errs at extremes
+                    if (space.rows(x).failing & tame).any():
                         return False
                     if not self.finds.instance:
                         self._survey(space, x)

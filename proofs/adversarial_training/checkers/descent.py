@@ -110,6 +110,7 @@ class OnDescent:
 
     bound: Claim | None = None
     cases: int = 25
+    repeatable = True
 
     def __call__(self, trial: Trial) -> Evidence:
         examiner = _Descents(trial, self.bound)

@@ -69,6 +69,7 @@ class OnFeatures:
     """The table has the share of w that lies in the weak feature, in the tightest case and in the loosest."""
 
     cases: int = 12
+    repeatable = True
 
     def __call__(self, trial: Trial) -> Evidence:
         if trial.data is not None:

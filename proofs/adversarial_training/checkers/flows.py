@@ -153,6 +153,7 @@ class OnFlows:
     cases: int = FULL
     reruns: int = 0
     names: Mapping[str, Any] | None = None
+    repeatable = True
 
     def __call__(self, trial: Trial) -> Evidence:
         examiner = Flows(trial, self.names, self.reruns or self.cases * trial.effort >= FULL, check=bool(self.reruns))

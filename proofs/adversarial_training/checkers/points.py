@@ -148,6 +148,7 @@ class AtPoints:
 
     cases: int = FULL
     attack: float | None = None
+    repeatable = True
 
     def __call__(self, trial: Trial) -> Evidence:
         examiner = _Points(trial) if self.attack is None else _Attacks(trial, self.attack)

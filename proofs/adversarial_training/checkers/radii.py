@@ -67,6 +67,7 @@ class AtTwoRadii:
     """The table has the gap of the tightest case for several radii. A user's data are tried at δ = 3γ/4."""
 
     cases: int = 20
+    repeatable = True
 
     def __call__(self, trial: Trial) -> Evidence:
         examiner = _Pairs(replace(trial, digits=min(trial.digits, 20)))  # a rate needs no more, and each run is doubled

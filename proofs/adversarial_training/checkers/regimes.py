@@ -78,6 +78,7 @@ class InRegime:
     alone: bool = False
     cases: int = FULL
     slope: bool = False
+    repeatable = True
 
     def __call__(self, trial: Trial) -> Evidence:
         slow = self.slope or self.kind == "unattained"

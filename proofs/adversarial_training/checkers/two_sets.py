@@ -58,6 +58,7 @@ class OnSets:
     names: Callable[[Sets, Collection[str], int | None], list[Values]] = named.as_they_are
     cases: int = FULL
     relative: bool = False
+    repeatable = True
 
     def examined(self, trial: Trial) -> Examined[Sets]:
         if trial.data is not None and self.split:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, NamedTuple, ParamSpec
@@ -47,12 +47,17 @@ class Theorem:
 
     @property
     def premises(self) -> list[Theorem]:
-        return [a for a in _leaves(self.arguments) if isinstance(a, Theorem)]
+        return _theorems(self.arguments)
 
 
-def _leaves(arguments: tuple[Any, ...]) -> Iterator[Any]:
+def _theorems(arguments: tuple[Any, ...]) -> list[Theorem]:
+    found = []
     for a in arguments:
-        yield from _leaves(a) if isinstance(a, tuple) else [a]
+        if isinstance(a, Theorem):
+            found.append(a)
+        elif isinstance(a, tuple):
+            found += _theorems(a)
+    return found
 
 
 def _frozen(argument: Any) -> Any:
@@ -63,6 +68,14 @@ def _frozen(argument: Any) -> Any:
     if not isinstance(argument, (Term, Theorem, str, int)):  # a premise in a set would lose its hypotheses
         raise Rejected(f"a rule takes terms, theorems, words, integers and lists, not a {type(argument).__name__}")
     return argument
+
+
+def _union(sets: list[frozenset[Any]]) -> frozenset[Any]:
+    """Most steps add nothing to the set of one premise, and then share it."""
+    total: frozenset[Any] = frozenset()
+    for own in sets:
+        total = own if total <= own else total if own <= total else total | own
+    return total
 
 
 RULES: dict[str, Callable[..., Theorem]] = {}
@@ -79,10 +92,10 @@ def rule(check: Callable[_Arguments, Sequent]) -> Callable[_Arguments, Theorem]:
             raise Rejected(f"{check.__name__}: {error or 'an expansion is too large'}") from None
         if not is_formula(formula):
             raise Rejected(f"{check.__name__}: the conclusion is no formula")
-        premises = [a for a in _leaves(arguments) if isinstance(a, Theorem)]
+        premises = _theorems(arguments)
         if hypotheses is None:
-            hypotheses = frozenset().union(*(p.hypotheses for p in premises))
-        trusted = frozenset([trusts] if trusts else []).union(*(p.trusts for p in premises))
+            hypotheses = _union([p.hypotheses for p in premises])
+        trusted = _union([frozenset([trusts] if trusts else []), *[p.trusts for p in premises]])
         return Theorem(formula, hypotheses, trusted, check.__name__, arguments, _SEAL)
 
     RULES[check.__name__] = apply
