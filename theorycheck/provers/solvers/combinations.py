@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -25,12 +25,13 @@ from theorycheck.logic import terms as T
 from theorycheck.logic.terms import Term
 from theorycheck.provers.core.context import Budget
 from theorycheck.provers.solvers.linear_programs import nonnegative_solution
-from theorycheck.provers.solvers.monomials import Monomials, Packed, Relation
+from theorycheck.provers.solvers.monomials import Monomials, Packed, Relation, quotients
 
+_ZERO = fmpq(0)  # FLINT would convert an int for each comparison
 _ANSWERS: dict[object, tuple[Theorem | None, float]] = {}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Generator:
     """A relation, a product of two, or none: the number 1."""
 
@@ -41,10 +42,13 @@ class Generator:
     cost: float
     base: int = 0  # the relations were first multiplied by this monomial, to clear denominators
     base_sign: int = 1
+    up: list[int] = field(init=False)  # its monomials with a positive coefficient
+    down: list[int] = field(init=False)
 
-    @cached_property
-    def signed(self) -> tuple[list[int], ...]:
-        return [m for m, c in self.poly.items() if c > 0], [m for m, c in self.poly.items() if c < 0]
+    def __post_init__(self) -> None:
+        self.up, self.down = [], []
+        for m, c in self.poly.items():
+            (self.up if c > _ZERO else self.down).append(m)
 
 
 class Column(NamedTuple):
@@ -55,17 +59,18 @@ class Column(NamedTuple):
     def entries(self) -> Iterator[tuple[int, Rational]]:
         return ((m + self.multiplier, c if self.sign > 0 else -c) for m, c in self.generator.poly.items())
 
-    def signed(self) -> tuple[list[int], list[int]]:
-        """Its monomials with a positive coefficient, and those with a negative one."""
-        shift, (up, down) = self.multiplier, self.generator.signed[:: self.sign]
-        return ([m + shift for m in up], [m + shift for m in down]) if shift else (up, down)
+
+def _signed(g: Generator, shift: int, sign: int) -> tuple[list[int], list[int]]:
+    """The monomials of a column with a positive coefficient, and those with a negative one."""
+    up, down = (g.up, g.down) if sign > 0 else (g.down, g.up)
+    return ([m + shift for m in up], [m + shift for m in down]) if shift else (up, down)
 
 
 def _times(p: Packed, q: Packed) -> Packed:
     total: Packed = {}
     for a, c in p.items():
         for b, d in q.items():
-            total[a + b] = total.get(a + b, 0) + c * d
+            total[m] = total[m] + c * d if (m := a + b) in total else c * d
     return {m: c for m, c in total.items() if c}
 
 
@@ -97,9 +102,10 @@ class Search:
         self.relations, self.budget = relations, budget
         self.monomials = Monomials(relations)
         self.singles = [Generator({0: fmpq(1)}, (), False, True, 0)]
+        of_signs = {number for _, number in self.monomials.signs.values()}
         for k, (p, kind, place, *_) in enumerate(relations):
             packed = self.monomials.pack(p)
-            sign_only = len(p) == 1 and any(k == number for _, number in self.monomials.signs.values())
+            sign_only = k in of_signs
             if kind == "ne":
                 packed = _times(packed, packed) if len(packed) <= 8 else {}
             if (packed or kind == "gt") and (place in seeds or not sign_only):
@@ -110,24 +116,22 @@ class Search:
         self.needs: set[tuple[int, bool]] = set()
         self.met: set[int] = set()
         self.pairs: dict[int, list[tuple[Generator, bool]]] = {}
-        self.queue: list[tuple[float, int, Column]] = []
-        self.offered: set[Column] = set()
+        self.queue: list[tuple[float, int, tuple[Generator, int, int]]] = []  # few of these become columns
+        self.offered: set[tuple[Generator, int, int]] = set()
 
     def _cleared(self, k: int) -> list[Generator]:
         """The relation without its compound denominators, if it has any."""
         p, kind, *_ = self.relations[k]
         monomials, base = self.monomials, 0
-        while found := [
-            a for a in P.atoms(p) if a.op == "div" and a.digest in monomials.shift and a in monomials.nonzero
-        ]:
+        while found := [a for a in quotients(p) if a.digest in monomials.shift and a in monomials.nonzero]:
             y = max(found, key=lambda a: a.size)
             times = max(dict(m).get(y.digest, 0) for m in p)
             extra = int(times % 2 and y.digest not in monomials.signs)
             p = P.multiply(without(p, y), P.power(poly(y.args[1]), extra))
             base -= int(times + extra) << monomials.shift[y.digest]
-        sign = monomials.sign(base)
         if not base or not p or len(p) > 150 or not monomials.strict(base):
             return []
+        sign = monomials.sign(base)
         return [Generator(monomials.pack(P.scale(p, sign)), (k,), kind == "eq", kind == "gt", 0, base, sign)]
 
     def admits(self, generator: Generator, multiplier: int) -> bool:
@@ -149,9 +153,11 @@ class Search:
             pair = Generator(
                 _times(f.poly, g.poly), f.factors + g.factors, False, f.strict and g.strict, 1.5, f.base + g.base
             )
-            for m, c in pair.poly.items():
-                self.pairs.setdefault(m, []).append((pair, c > 0))
-        self.terms = [(g, m, c > 0, self.monomials.support(m)) for g in self.singles[1:] for m, c in g.poly.items()]
+            for own, upright in ((pair.up, True), (pair.down, False)):
+                for m in own:
+                    self.pairs.setdefault(m, []).append((pair, upright))
+        support = self.monomials.support
+        self.terms = [(g, m, 1 if c > _ZERO else -1, support(m)) for g in self.singles[1:] for m, c in g.poly.items()]
         for g in self.seeds:
             self._offer(g, 0, True, -10)
             self._offer(g, 0, False, -10)
@@ -162,12 +168,15 @@ class Search:
     def _offer(self, g: Generator, multiplier: int, upright: bool, cost: float) -> None:
         """Queue g·multiplier, or its negative if not `upright`, provided that it is known not to be negative."""
         sign = 1 if upright else -1
-        if not g.equation and self.monomials.sign(multiplier) != sign:
-            return
-        column = Column(g, multiplier, sign)
-        if column not in self.offered and self.admits(g, multiplier):
+        if g.equation or self.monomials.sign(multiplier) == sign:
+            self._queue(g, multiplier, sign, cost)
+
+    def _queue(self, g: Generator, multiplier: int, sign: int, cost: float) -> None:
+        if (column := (g, multiplier, sign)) not in self.offered and self.admits(g, multiplier):
             self.offered.add(column)
-            new = sum([m + multiplier not in self.met for m in g.poly])
+            new, met = 0, self.met
+            for m in g.poly:
+                new += m + multiplier not in met
             price = cost + g.cost + 0.35 * self.monomials.degree(multiplier) + 0.7 * min(new, 4) + 0.05 * new
             heapq.heappush(self.queue, (price, len(self.offered), column))
 
@@ -176,10 +185,12 @@ class Search:
         if monomials.sign(m) == (1 if positive else -1) and self.admits(self.singles[0], m):
             self.columns[Column(self.singles[0], m, 1 if positive else -1)] = None
             cost += 1
-        exists, support = monomials.exists, monomials.support(m)
-        for g, k, upright, shared in self.terms:
-            if (shared & support or k == 0) and exists(m - k):
-                self._offer(g, m - k, upright == positive, cost + (k == 0 and m != 0))
+        kinds, support = monomials.kinds, monomials.support(m)
+        for g, k, own, shared in self.terms:
+            if (shared & support or k == 0) and (kind := kinds[m - k]) is not None:
+                sign = own if positive else -own
+                if sign == kind or g.equation:
+                    self._queue(g, m - k, sign, cost + (k == 0 and m != 0))
         steps = [
             (e if key in monomials.positive else 1 if e > 0 else -1) << monomials.shift[key]
             for key, e in monomials.fields(m)
@@ -190,20 +201,22 @@ class Search:
             **dict.fromkeys(steps),
             **dict.fromkeys(map(sum, combinations_with_replacement(steps, 2))),
         }:
-            for g, upright in self.pairs.get(m - q, ()) if exists(q) else ():
-                self._offer(g, q, upright == positive, cost)
+            if m - q in self.pairs and (kind := kinds[q]):
+                for g, upright in self.pairs[m - q]:
+                    if (upright == positive) == (kind > 0):
+                        self._queue(g, q, kind, cost)
 
     def grow(self, size: int) -> bool:
         """Up to so many columns. False if there were no more to add."""
         before, offered = len(self.columns), len(self.offered)
         while self.queue and len(self.columns) < size and len(self.offered) < 25 * size:
-            cost, _, column = heapq.heappop(self.queue)
-            self.columns[column] = None
-            for m, c in column.entries():
-                if (m, c < 0) not in self.needs:
-                    self.needs.add((m, c < 0))
-                    self.met.add(m)
-                    self._need(m, c < 0, max(cost, 0))
+            cost, _, (g, shift, sign) = heapq.heappop(self.queue)
+            self.columns[Column(g, shift, sign)] = None
+            for k, c in g.poly.items():
+                if (need := (k + shift, (c > _ZERO) != (sign > 0))) not in self.needs:
+                    self.needs.add(need)
+                    self.met.add(need[0])
+                    self._need(*need, max(cost, 0))
         self.budget.spend((len(self.offered) - offered) / 100)
         return len(self.columns) > before
 
@@ -212,7 +225,7 @@ class Search:
 
     def useful(self) -> list[Column]:
         """Without the columns that have a monomial which no other can cancel."""
-        columns = [(column, *column.signed()) for column in self.columns]
+        columns = [(column, *_signed(*column)) for column in self.columns]
         while True:
             up, down = (set().union(*[column[k] for column in columns]) for k in (1, 2))
             kept = [column for column in columns if down.issuperset(column[1]) and up.issuperset(column[2])]

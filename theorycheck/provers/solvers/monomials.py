@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from itertools import starmap
+from typing import Any, NamedTuple
 
 from theorycheck.kernel.proof import polynomial as P
 from theorycheck.kernel.proof.polynomial import ATOMS, Poly, Rational
@@ -25,6 +26,23 @@ class Relation(NamedTuple):
     nonzero: frozenset[Term]  # what it shows not to be 0
 
 
+def quotients(p: Poly) -> list[Term]:
+    """Its atoms that are reciprocals."""
+    keys = [key for m in p for key, _ in m if ATOMS[key].op == "div"]
+    return [ATOMS[key] for key in sorted(set(keys))] if keys else []
+
+
+class _Table(dict[Any, Any]):
+    """The values of a function, each computed once. A look-up is several times as fast as a call."""
+
+    def __init__(self, function: Callable[[Any], Any]) -> None:
+        self.function = function
+
+    def __missing__(self, key: Any) -> Any:
+        found = self[key] = self.function(key)
+        return found
+
+
 class Monomials:
     """The packing of monomials, and what the relations say about the sign of each atom."""
 
@@ -41,8 +59,8 @@ class Monomials:
         self.unit: dict[bytes, int] = {}  # an exp atom is packed as a power of this root of itself
         polys = [r.poly for r in relations]
         for p in polys:  # grows: a denominator's own atoms appear once it is cleared
-            polys += [poly(a.args[1]) for a in P.atoms(p) if a.op == "div"]
-        for key, e in (self._reduced(*item) for p in polys for m in p for item in m):
+            polys += [poly(a.args[1]) for a in quotients(p)]
+        for key, e in starmap(self._reduced, {item: None for p in polys for m in p for item in m}):
             self.unit[key] = math.lcm(self.unit.get(key, 1), e.denominator)
         self.keys = list(self.unit)
         self.shift = {key: _WIDTH * k for k, key in enumerate(self.keys)}
@@ -54,7 +72,9 @@ class Monomials:
         self._negative = self.mask([key for key in self.keys if self.signs.get(key, (1,))[0] < 0], 1)
         strict = {k for k in invertible if k not in self.signs or relations[self.signs[k][1]].kind == "gt"}
         self._weak = self.mask(set(self.keys) - strict, 2 * _HALF - 1)
-        self._degrees: dict[int, float] = {}
+        self._packed, self.degree = _Table(self._pack), _Table(self._degree).__getitem__
+        self.support = _Table(self._support).__getitem__
+        self.kinds = _Table(lambda n: self.sign(n) if self.exists(n) else None)  # the signs of those that exist
 
     def mask(self, keys: Collection[bytes], pattern: int) -> int:
         return sum(pattern << self.shift[key] for key in keys)
@@ -65,15 +85,19 @@ class Monomials:
             return a.args[1].digest, -e
         return key, e
 
+    def _pack(self, m: P.Monomial) -> int:
+        n = 0
+        for key, e in starmap(self._reduced, m):
+            if abs(field := int(e * self.unit[key])) > _HALF >> 6:
+                raise P.TooLarge
+            n += field << self.shift[key]
+        return n
+
     def pack(self, p: Poly) -> Packed:
         packed: Packed = {}
         for m, c in p.items():
-            fields = [(key, int(e * self.unit[key])) for key, e in (self._reduced(*item) for item in m)]
-            if any(abs(e) > _HALF >> 6 for _, e in fields):
-                raise P.TooLarge
-            n = sum(e << self.shift[key] for key, e in fields)
-            packed[n] = packed.get(n, 0) + c
-        return {n: c for n, c in packed.items() if c}
+            packed[n] = packed[n] + c if (n := self._packed[m]) in packed else c
+        return packed if len(packed) == len(p) else {n: c for n, c in packed.items() if c}
 
     def fields(self, n: int) -> Iterator[tuple[bytes, int]]:
         """The atoms of a packed monomial, with their exponents."""
@@ -84,15 +108,17 @@ class Monomials:
             yield self.keys[k], ((biased >> (k * _WIDTH)) & (2 * _HALF - 1)) - _HALF
             differing &= (1 << (k * _WIDTH)) - 1
 
-    def degree(self, n: int) -> float:
+    def _degree(self, n: int) -> float:
         """How far-fetched a multiplier is. Division counts for more, and a power of exp as one factor."""
-        if n not in self._degrees:
-            fields = list(self.fields(n))
-            plain = sum(e if e > 0 else -1.5 * e for key, e in fields if key not in self.positive)
-            self._degrees[n] = plain + any(key in self.positive for key, _ in fields)
-        return self._degrees[n]
+        plain, exponential = 0.0, False
+        for key, e in self.fields(n):
+            if key in self.positive:
+                exponential = True
+            else:
+                plain += e if e > 0 else -1.5 * e
+        return plain + exponential
 
-    def support(self, n: int) -> int:
+    def _support(self, n: int) -> int:
         """One bit for each atom that the monomial multiplies by, and one for each that it divides by."""
         return sum(1 << (self.shift[key] // _WIDTH * 2 + (e < 0)) for key, e in self.fields(n))
 
