@@ -8,10 +8,11 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from importlib import import_module
 
 import pytest
 
-from theorycheck import Claim, check, verify
+from theorycheck import Claim, Finding, check, verify
 from theorycheck.kernel.proof.theorem import RULES
 from theorycheck.runner import judge, processes, store, workers
 from theorycheck.runner.run import Settings, run
@@ -135,3 +136,38 @@ def test_a_warm_worker_holds_none_of_the_callers_files():
 def test_check_works_in_a_pool_of_processes():
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert [result.verdict for result in pool.map(check, [TRUE, FALSE])] == ["proved", "refuted"]
+
+
+CHECKERS = """
+from dataclasses import dataclass
+from pathlib import Path
+from theorycheck import Evidence
+
+@dataclass(frozen=True)
+class Counting:
+    log: str
+    repeatable: bool
+
+    def __call__(self, trial):
+        with Path(self.log).open("a") as file:
+            file.write(".")
+        return Evidence(cases=Path(self.log).stat().st_size)
+"""
+
+
+def test_evidence_is_kept_only_if_it_repeats_and_stands_beside_a_firm_verdict(tmp_path, monkeypatch):
+    (source := tmp_path / "counted" / "__init__.py").parent.mkdir()
+    source.write_text(CHECKERS)
+    monkeypatch.syspath_prepend(tmp_path)
+    counting = import_module("counted").Counting
+
+    def runs(claim, name, repeatable=True, **settings):
+        finding = Finding("f", "", claim, checker=counting(str(tmp_path / name), repeatable))
+        return forked(finding, jobs=1, **settings).evidence["cases"]
+
+    assert [runs(TRUE, "kept") for _ in range(2)] == [1, 1]
+    assert [runs(TRUE, "kept", **more) for more in ({"cache": False}, {"seed": 1}, {"digits": 20})] == [2, 3, 4]
+    source.write_text(CHECKERS.replace('"."', '"!"'))
+    assert runs(TRUE, "kept") == 5
+    assert [runs(TRUE, "other", False) for _ in range(2)] == [1, 2]
+    assert [runs(replace(TRUE, proof="have x > 0"), "open") for _ in range(2)] == [1, 2]

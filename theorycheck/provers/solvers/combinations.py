@@ -70,7 +70,8 @@ def _times(p: Packed, q: Packed) -> Packed:
     total: Packed = {}
     for a, c in p.items():
         for b, d in q.items():
-            total[m] = total[m] + c * d if (m := a + b) in total else c * d
+            m = a + b
+            total[m] = total[m] + c * d if m in total else c * d
     return {m: c for m, c in total.items() if c}
 
 

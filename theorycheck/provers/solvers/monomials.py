@@ -96,7 +96,8 @@ class Monomials:
     def pack(self, p: Poly) -> Packed:
         packed: Packed = {}
         for m, c in p.items():
-            packed[n] = packed[n] + c if (n := self._packed[m]) in packed else c
+            n = self._packed[m]
+            packed[n] = packed[n] + c if n in packed else c
         return packed if len(packed) == len(p) else {n: c for n, c in packed.items() if c}
 
     def fields(self, n: int) -> Iterator[tuple[bytes, int]]:
