@@ -15,7 +15,7 @@ from theorycheck.readers.latex.formulas.setting import Line, extended
 from theorycheck.readers.latex.formulas.statements import statements
 from theorycheck.readers.latex.formulas.translation import translate
 from theorycheck.readers.latex.formulas.tree import Node
-from theorycheck.readers.latex.tokens import Token, Unread, tokenise
+from theorycheck.readers.latex.tokens import Aimless, Token, Unread, tokenise
 from theorycheck.text import is_latex
 
 _LABEL = re.compile(r"\s*[^\W\d]\w*:\s")
@@ -52,7 +52,7 @@ def plain_keys(
         node, conditions = _conclusion(_checked(show), lines)
         translation = translate(node, extended(lines, conditions), everything=True)
     except (Unread, RecursionError) as error:
-        kind = NoApproach if "what tends where" in str(error) else ClaimError
+        kind = NoApproach if isinstance(error, Aimless) else ClaimError
         raise kind(f"this LaTeX is not read: {error}", 0, source, field, entry) from None
     except ClaimError as error:
         raise type(error)(error.cause, error.offset, source, field, entry) from None

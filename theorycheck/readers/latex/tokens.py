@@ -24,6 +24,10 @@ class Unread(Exception):
     """Why a formula is not read."""
 
 
+class Aimless(Unread):
+    """It does not say what tends where."""
+
+
 class Conflict(Unread):
     """A directive that can be read alone, but not together with another."""
 

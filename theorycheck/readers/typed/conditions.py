@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from theorycheck.language.syntax import ClaimError
 from theorycheck.readers.typed.notation import inner_products
 from theorycheck.readers.typed.phrases import Phrase, collection, phrase
-from theorycheck.readers.typed.text import NAME, RELATION, either, found, is_symbol, split
+from theorycheck.readers.typed.text import NAME, RELATION, either, found, in_unit_steps, is_symbol, split
 
 _OWN = rf"\\?{NAME}"
 _COPULA = r":|\b(?:is|are|be)\b|(?:=|in)(?=\s*argmin)|\s"
@@ -41,7 +41,8 @@ class Conditions:
 
     def read(self, text: str) -> None:
         """Bare names share what is said next, and bare words go on about the names before them."""
-        text = inner_products(re.sub(r",\s*(?:\.\.\.?|…|\\[lc]?dots)\s*,", "..", text)).strip().rstrip(".")
+        text = re.sub(r",\s*(?:\.\.\.?|…|\\[lc]?dots)\s*,", "..", in_unit_steps(text))
+        text = inner_products(text).strip().rstrip(".")
         joints = r",\s*and\b|[,;]|\band\b|&&"
         if logic := found(_LOGIC, text):
             joints = ";" if re.match("forall|exists|eventually|∀|∃", logic[0][0]) else r",\s*and\b|[,;]"

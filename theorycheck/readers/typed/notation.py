@@ -11,7 +11,18 @@ from itertools import count
 from theorycheck.language.expressions import FUNCTIONS
 from theorycheck.language.shorthands import SHORTHANDS
 from theorycheck.language.syntax import MEANS, ClaimError
-from theorycheck.readers.typed.text import NAME, RELATION, closing, either, found, is_symbol, names, outer, split
+from theorycheck.readers.typed.text import (
+    NAME,
+    RELATION,
+    closing,
+    either,
+    found,
+    in_unit_steps,
+    is_symbol,
+    names,
+    outer,
+    split,
+)
 
 INFINITY = r"(?:inf|Inf|infty|infinity|oo|∞)"
 _CALLED = FUNCTIONS | SHORTHANDS | {*MEANS, "fn", "normal", "bernoulli", "uniform", "exponential"}
@@ -54,7 +65,7 @@ def respelled(text: str, known: Known) -> str:
     for pattern, plain in _SPELLINGS.items():
         text = re.sub(pattern, partial(_unless_declared, plain, known), text)
     text = re.sub(rf"({NAME})'(?=\s*[*@])", lambda m: f"{m[1]}ᵀ" if m[1] in known.arrays else m[0], text)
-    text = _big_operators(inner_products(_members(text, known)))
+    text = _big_operators(inner_products(_members(text, known)), known)
     text = _calls(_factorials(_without_brackets(text, known)), known)
     return _products(_limit(text.replace("{", "(").replace("}", ")")), known)
 
@@ -127,7 +138,7 @@ def _within_bars(text: str, before: str) -> tuple[str, str]:
     return text, shown
 
 
-def _big_operators(text: str) -> str:
+def _big_operators(text: str, known: Known) -> str:
     """`sum_{t=1}^T` reaches over one term, and `lim_{x->0}` over a whole side."""
     for head in reversed(list(re.finditer(r"(?<![^\W\d])(sum|prod|lim|Σ|∑|∏)_(?=[{(])", text))):
         low, end = _script(text, head.end())
@@ -148,24 +159,25 @@ def _big_operators(text: str) -> str:
             _mentions(f, index) for f in split(r" *\* *| +/? *", term.strip())[1:]
         ):
             raise ClaimError(f"it is not clear how far this {name} reaches: add brackets", head.start(), text)
-        body = term.strip()
-        call = f"limit({body}, {index}, {bound[2]})" if name == "lim" else _fold(name, body, index, bound[2], high)
+        given = term.strip(), index, bound[2]
+        call = f"limit({', '.join(given)})" if name == "lim" else _fold(name, text, known, *given, high)
         text = text[: head.start()] + call + rest[len(term.rstrip()) :]
     return text
 
 
-def _fold(name: str, body: str, index: str, low: str, high: str) -> str:
+def _fold(name: str, line: str, known: Known, body: str, index: str, low: str, high: str) -> str:
     """A series is the limit of its partial sums."""
     if hidden := [name for name in names(body) if index in name.split("_")[1:]]:
         raise ClaimError(f"{hidden[0]} is one name: if it depends on {index}, write its index in square brackets")
     if not re.fullmatch(rf"\+?{INFINITY}", high):
         return f"{name}({body}, {index}, {low}, {high})"
-    last = next(n for k in count() if (n := f"N{k or ''}") not in names(f"{body} {index} {low}"))
+    last = next(n for k in count() if (n := f"N{k or ''}") not in {*names(line), *known.names})
     return f"limit({name}({body}, {index}, {low}, {last}), {last}, oo)"
 
 
 def ranged(text: str) -> tuple[str, str] | None:
-    """The ends of `1..n`, `1, …, n` or `{1, …, n}`."""
+    """The ends of `1..n`, `1, …, n` or `{1, 2, …, n}`."""
+    text = in_unit_steps(text)
     ends = re.fullmatch(r"\{?\s*(.+?)\s*(?:,\s*(?:\.\.\.?|…)\s*,|\.\.\.?|\bto\b)\s*([^{}]+?)\s*\}?", text.strip())
     return (ends[1], ends[2]) if ends and not found(",", ends[1]) else None
 
@@ -181,11 +193,11 @@ def _calls(text: str, known: Known) -> str:
         over = found(rf"(?:,|\bfor\b)\s*({NAME})\s*(?:=|\bin\b|\bfrom\b|∈)", inside)[:1]
         if over and name not in ("norm", "limit", "integral") and (ends := ranged(inside[over[0].end() :])):
             fold = {"max": "maximum", "min": "minimum"}.get(name, name)
-            call = _fold(fold, inside[: over[0].start()].strip(), over[0][1], *ends)
+            call = _fold(fold, text, known, inside[: over[0].start()].strip(), over[0][1], *ends)
         elif name == "norm" and len(args) == 2 and re.fullmatch(r"(ord\s*=\s*)?['\"](fro|F)['\"]", args[1]):
             call = f"frobenius({args[0]})"
         elif name in ("sum", "prod") and len(args) == 4 and re.fullmatch(INFINITY, args[3]):
-            call = _fold(name, *args) if args[3] not in known.names else text[head.start() : end]
+            call = _fold(name, text, known, *args) if args[3] not in known.names else text[head.start() : end]
         else:
             place = {"norm": 1, "limit": 2, "integral": 2}.get(name, len(args))
             plain = [*args[:place], *(_infinite(a, known) for a in args[place:])]

@@ -60,6 +60,17 @@ def names(text: str) -> list[str]:
     return re.findall(rf"(?<![^\W\d]){NAME}", re.sub(r"(?<=\d)[eE][-+]?\d+", "", text))
 
 
+def in_unit_steps(text: str) -> str:
+    """`1, 2, …, n` as `1, …, n`."""
+
+    def first(start: re.Match[str]) -> str:
+        if int(start[3]) != int(start[2]) + 1:
+            raise ClaimError(f"a range goes in steps of 1, and {start[2]}, {start[3]}, … does not: use another index")
+        return start[1]
+
+    return re.sub(r"((?:^|[={∈]|\bin\b)\s*(-?\d{1,9}))\s*,\s*(-?\d{1,9})(?=\s*,\s*(?:\.\.|…|\\[lc]?dots))", first, text)
+
+
 def declared(let: Iterable[str]) -> dict[str, str]:
     """The type of each name, as these lines spell it."""
     return {name.strip(): kind.strip() for own, _, kind in (x.partition(":") for x in let) for name in own.split(",")}

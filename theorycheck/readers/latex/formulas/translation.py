@@ -26,7 +26,7 @@ from theorycheck.readers.latex.formulas.resolution import Resolver, variable
 from theorycheck.readers.latex.formulas.setting import DIMENSION, Line
 from theorycheck.readers.latex.formulas.tree import Name, Node, member_of, walk
 from theorycheck.readers.latex.formulas.writer import Writer
-from theorycheck.readers.latex.tokens import Unread
+from theorycheck.readers.latex.tokens import Aimless, Unread
 
 _NAMING = ("variable", "item", "coordinate", "call", "about", "name")
 _COUNTING = frozenset("ijkmntKNT")  # assumed to be at least 1, these may still be meant as integers
@@ -273,7 +273,8 @@ class _Translator:
         try:
             return writer(line.node).text
         except Unread as error:
-            raise Unread(f"in the {line.role} of {line.place}, {error}" if line.place else str(error)) from None
+            kind = Aimless if isinstance(error, Aimless) else Unread
+            raise kind(f"in the {line.role} of {line.place}, {error}" if line.place else str(error)) from None
 
     def ordered(self, texts: list[str]) -> list[str]:
         """`where` may define a name after the definition that uses it."""

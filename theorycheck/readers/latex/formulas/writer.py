@@ -8,7 +8,7 @@ from typing import NamedTuple
 from theorycheck.language.syntax import MAX_LENGTH
 from theorycheck.readers.latex.formulas.inference import MATRIX, REAL, ROW, VECTOR, Types
 from theorycheck.readers.latex.formulas.tree import Node, member_of, unwrapped, walk
-from theorycheck.readers.latex.tokens import Unread
+from theorycheck.readers.latex.tokens import Aimless, Unread
 
 LOGIC, RELATION, SUM, PRODUCT, POWER, ATOM = range(6)
 STATEMENT = "statement"
@@ -141,7 +141,7 @@ class Writer:
 
     def moving(self, subject: str) -> tuple[str, str]:
         if self.approach is None:
-            raise Unread(f"{subject} to know what tends where: add `% theorycheck: as t \\to \\infty`")
+            raise Aimless(f"{subject} to know what tends where: add `% theorycheck: as t \\to \\infty`")
         return self.approach
 
     def _function(self, node: Node, *arguments: Node) -> Text:

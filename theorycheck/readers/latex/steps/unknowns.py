@@ -156,7 +156,7 @@ class Unknowns:
         if kind == "mean":
             size = self.symbols.variable("outcomes", "outcomes", Symbol("outcomes", "size"), INTEGER)
             given += [place.outcome] if tokens and place.outcome else []
-            chance = Symbol(f"chance[{shown}]", "chance")
+            chance = Symbol(f"chance[{shown}]" if shown else "the chance", "chance")
             return index, self.symbols.applied(key, "chance", chance, REAL, [*given, index]), [T.ONE, size]
         assert variable is not None
         size = self.symbols.applied(key, "size", Symbol(f"the size of the range {shown}", "size"), INTEGER, given)
