@@ -66,14 +66,14 @@ class Script:
         root = self._name(key, axiom=axiom)
         return [root if k > 0 else self._name((key, "reciprocal"), axiom=f"(= (* {{}} {root}) 1.0)")] * abs(k)
 
-    def solver(self, method: str, effort: int, seconds: float, tracked: bool = False, context: Any = None) -> Any:
+    def solver(self, method: str, effort: int, seconds: float, tracked: bool = False) -> Any:
         """With `tracked`, formula k is asserted only under the assumption named `a{k}`.
 
-        Unless it is given one, each solver has a context of its own, since threads may not share one.
+        Each solver has a context of its own, since threads may not share one. Reusing one has also corrupted the heap.
         """
         import z3
 
-        context = context or z3.Context()
+        context = z3.Context()
         solver = z3.Tactic(method, context).solver() if method else z3.SimpleSolver(ctx=context)
         solver.set("rlimit", effort)
         solver.set("timeout", max(1, round(1000 * seconds)))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 from theorycheck.kernel.proof import logic
 from theorycheck.kernel.proof.ring import normal
@@ -30,7 +29,6 @@ class Budget:
     left: float
     proved: dict[Term, list[Theorem]] = field(default_factory=dict)
     failed: set[object] = field(default_factory=set)
-    z3: Any = None
 
     def spend(self, units: float) -> None:
         self.left -= units

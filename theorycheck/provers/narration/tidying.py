@@ -15,6 +15,7 @@ from theorycheck.logic.types import INTEGER
 from theorycheck.provers.facts.signs import net_powers, quotient
 
 _CALLS = ("norm", "abs", "dot", "apply", "exp", "log", "sqrt", "grad", "max", "min")
+_ROOTS = ("sqrt", "norm", "abs")
 
 
 def readable(p: P.Poly) -> Term:
@@ -50,8 +51,9 @@ def factors(p: P.Poly) -> tuple[P.Poly, list[tuple[P.Poly, int]]]:
 def reduced(p: P.Poly) -> P.Poly:
     """In lowest terms, with no square of a root. It is {} just if p cancels."""
     for _ in range(2):
-        p = P.add(*(_unrooted(m, c) for m, c in p.items()))
-        if not any(a.op == "div" for a in P.atoms(p)):
+        if any(e >= 2 and P.ATOMS[key].op in _ROOTS for m in p for key, e in m):
+            p = P.add(*(_unrooted(m, c) for m, c in p.items()))
+        if not any(P.ATOMS[key].op == "div" for m in p for key, _ in m):
             break
         unit, powers = factors(p)
         p = P.product([unit, *(P.power(f if k > 0 else reciprocal(f), abs(k)) for f, k in powers)])
@@ -62,7 +64,7 @@ def _unrooted(m: P.Monomial, c: P.Rational) -> P.Poly:
     kept, squares = [], []
     for key, e in m:
         a = P.ATOMS[key]
-        if a.op in ("sqrt", "norm", "abs") and e >= 2:
+        if a.op in _ROOTS and e >= 2:
             x = a.args[0]
             squares.append(
                 P.power(poly(x if a.op == "sqrt" else T.dot(x, x) if a.op == "norm" else x * x), int(e) // 2)

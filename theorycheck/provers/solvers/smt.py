@@ -18,9 +18,7 @@ def ask(
     import z3
 
     seconds = 0.2 + steps / 100_000  # some of z3's work is not counted in steps
-    # A context takes longer to make than most questions do. Its past affects its answers, so it serves one attempt.
-    budget.z3 = budget.z3 or z3.Context()
-    solver = Script([t.formula for t in theorems], linear).solver(method, steps, seconds, not method, budget.z3)
+    solver = Script([t.formula for t in theorems], linear).solver(method, steps, seconds, tracked=not method)
     solver.set("core.minimize", linear) if not method else None
     answer = str(solver.check(*([] if method else [z3.Bool(f"a{k}", solver.ctx) for k in range(len(theorems))])))
     budget.spend(8 + len(theorems) / 5 + steps / 1000 * (answer == "unknown"))
