@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import gc
-import json
-import math
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, partial
 from importlib import import_module
@@ -16,13 +14,13 @@ from typing import TYPE_CHECKING, Any
 
 from theorycheck.cache import folder
 from theorycheck.errors import InputError
-from theorycheck.readers.casebook import GROUPS, Evidence, Finding, Trial
+from theorycheck.readers.casebook import GROUPS, Finding, Trial
 from theorycheck.readers.claims import Claim, as_read
 from theorycheck.readers.displays import Display
 from theorycheck.readers.typed.text import Guessed
-from theorycheck.runner import processes, workers
+from theorycheck.runner import evidence, processes, workers
 from theorycheck.runner.displays import guessed, placed
-from theorycheck.runner.result import Result, statement_text, walk, without_proof, written
+from theorycheck.runner.result import Result, statement_text, walk, written
 from theorycheck.runner.workers import Job, Share
 from theorycheck.verdicts import OPEN, Cause, worst
 
@@ -171,39 +169,6 @@ def _judge(claim: Claim, settings: Settings, repair: bool, checked: bool, root: 
         entry.keep(result)
 
 
-def _try(checker: Callable[[Trial], Evidence], trial: Trial, root: Path | None, variant: object) -> Iterator[Any]:
-    """Kept evidence is used only beside a kept verdict, which it cannot change."""
-    from theorycheck.runner import store
-
-    shelf = store.Numerics(root, checker, trial) if root and store.Numerics.suits(checker, trial) else None
-    firm = root and trial.claim and store.Entry(root, trial.claim, variant).file.exists()
-    if shelf and firm and (kept := shelf.recall()):
-        yield kept
-        return
-    yield (evidence := _evidence(checker, trial))
-    if shelf:
-        shelf.keep(evidence)
-
-
-def _evidence(checker: Callable[[Trial], Evidence], trial: Trial) -> dict[str, Any]:
-    gc.freeze()  # Hypothesis collects garbage when it starts, and need not look through the provers' caches
-    try:
-        evidence = checker(trial)
-    finally:
-        gc.unfreeze()
-    slack = None if evidence.slack is None or not math.isfinite(evidence.slack) else float(evidence.slack)
-    instance = None if evidence.instance is None else dict(evidence.instance)
-    rows = [[str(cell) for cell in row] for row in evidence.rows]
-    plots = [replace(p, curves=_drawable(p.curves), points=_drawable(p.points)) for p in evidence.plots]
-    plain = replace(evidence, cases=int(evidence.cases), slack=slack, instance=instance, rows=rows, plots=plots)
-    return json.loads(json.dumps(asdict(plain), default=str))
-
-
-def _drawable(series: Mapping[str, Sequence[tuple[float, float]]]) -> dict[str, list[tuple[float, float]]]:
-    pairs = {name: [(float(x), float(y)) for x, y in points] for name, points in series.items()}
-    return {name: [pair for pair in points if all(map(math.isfinite, pair))] for name, points in pairs.items()}
-
-
 def _lemmas(claim: Any) -> frozenset[Share]:
     return frozenset([Share(id(claim), len(claim.proof))]).union(*map(_lemmas, claim.uses))
 
@@ -226,7 +191,7 @@ def _plan(finding: Finding, settings: Settings, jobs: list[Job], own: bool = Fal
         s = settings
         trial = Trial(claim, seed=s.seed or 0, digits=s.digits, effort=s.effort)
         trial = replace(trial, data=s.data, eps=s.eps, keep_index=s.keep_index)
-        check_numbers = partial(_try, finding.checker, trial, root, (s.seed, own, True))
+        check_numbers = partial(evidence.gathered, finding.checker, trial, root, (s.seed, own, True))
         jobs.append(tried := Job(finding.id, check_numbers, timeout, _FLOWS, key=f"numbers {key}", portable=False))
     members = {group: [_plan(member, settings, jobs) for member in getattr(finding, group)] for group in GROUPS}
 
@@ -237,7 +202,7 @@ def _plan(finding: Finding, settings: Settings, jobs: list[Job], own: bool = Fal
         if finding.parts:
             found.verdict = worst(r.verdict for r in [*found.parts, *[found] * (claim is not None)])
         if tried is not None:
-            _weigh(found, tried, finding)
+            evidence.weigh(found, tried, finding)
         found.statement = statement_text(found.claim, found.parts)
         nested = sum(member.seconds for group in GROUPS for member in getattr(found, group))
         found.seconds = round(nested + sum(job.seconds for job in (judged, tried) if job), 3)
@@ -266,27 +231,3 @@ def _outcome(finding: Finding, job: Job | None) -> Result:
         definitions={str(number): line for number, line in finding.definitions.items()},
         restatements={str(number): earlier for number, earlier in finding.restatements.items()},
     )
-
-
-def _is_about_a_limit(claim: Claim | None) -> bool:
-    from theorycheck.search.hunt import is_asymptotic
-
-    return claim is not None and is_asymptotic(claim.statement.conclusion)
-
-
-def _weigh(result: Result, job: Job, finding: Finding) -> None:
-    """Numeric evidence moves a verdict between `unknown` and `supported`, and nowhere else."""
-    result.evidence = evidence = job.report or {**asdict(Evidence()), "notes": [f"numeric check: {job.fault}"]}
-    if evidence["violations"] and result.verdict == "proved" and _is_about_a_limit(finding.claim):
-        early = [f"a finite run was still far from the limit, {seen}" for seen in evidence["violations"]]
-        result.evidence = evidence | {"violations": [], "notes": [*evidence["notes"], *early]}
-    elif evidence["violations"] and result.verdict == "proved":
-        result.conflict = f"the numeric checker contradicts a proof: {evidence['violations'][0]}"
-    elif not finding.parts and result.verdict in ("unknown", "supported"):
-        if evidence["violations"]:
-            result.verdict, result.reason = "unknown", f"the numeric checker saw it fail: {evidence['violations'][0]}"
-            result.cause = Cause.VIOLATION.value
-        elif evidence["cases"] and result.cause in (Cause.UNFINISHED, Cause.NO_INSTANCE, Cause.NO_NUMBERS):
-            vars(result).update(without_proof(result.stuck, Cause.NO_PROOF))
-        elif evidence["cases"] and result.cause not in (Cause.LOOKS_FALSE, Cause.CRASH):
-            result.verdict = "supported"
