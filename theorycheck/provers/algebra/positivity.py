@@ -78,7 +78,10 @@ def by_exclusion(region: Region, p: Poly, strict: bool) -> Theorem | None:
     """On each side of a value that is left out."""
     for fact in (t for t in region.facts if read(t)[1] == "ne" and orthants.is_linear(read(t)[0])):
         gap, rest, cases = P.to_term(read(fact)[0]), region.among([t for t in region.facts if t is not fact]), []
-        for condition in (T.gt(gap, 0), T.lt(gap, 0)):
+        conditions, side = [T.gt(gap, 0), T.lt(gap, 0)], region.side(read(fact)[0])
+        if side and (weak := rest.sign(P.scale(read(fact)[0], side))):
+            conditions, cases = [conditions[side < 0]], [weak]
+        for condition in conditions:
             if (found := rest.given(logic.assume(condition)).sign(p, strict)) is None:
                 return None
             cases.append(logic.discharge(condition, found))

@@ -47,8 +47,8 @@ def _times(
 
 
 def without_denominators(theorem: Theorem, ground: Ground) -> Theorem:
-    p, _ = read(theorem)
-    for a in sorted((a for a in P.atoms(p) if a.op == "div"), key=lambda a: -a.size):
+    p, kind = read(theorem)
+    for a in sorted((a for a in P.atoms(p) if a.op == "div" and kind != "ne"), key=lambda a: -a.size):
         y, k = a.args[1], int(max(dict(m).get(a.digest, 0) for m in p))
         power = P.power(poly(y), k)
         for extra in [P.UNIT, P.constant(-1), poly(y)][: 1 + 2 * (k % 2)]:

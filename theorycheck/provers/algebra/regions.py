@@ -88,6 +88,8 @@ class Region:
                         self._values[key] = points.value(P.ATOMS[key], self.at)
                     term = term * self._values[key] ** float(e)
                 total, size = total + term, size + abs(term)
+                for key in (key for key, _ in m if P.ATOMS[key].op == "log"):  # near 1, its error does not shrink
+                    size = size + 1e-6 * np.nan_to_num(abs(term / self._values[key]), nan=abs(float(c)))
         return total, 1e-9 * size + 1e-280
 
     def seems(self, p: Poly) -> bool:
@@ -137,6 +139,19 @@ class Region:
         if found and kind == "ne":
             return combined(goal, [found], (ONE, [0], T.num(-self.side(scalar_relation(goal)[0]))), (ONE, [1], ONE))  # type: ignore[index]
         return found and follows(goal, found)
+
+    def holds(self, condition: Term) -> Theorem | None:
+        """A proof of relations that are joined by `and` and `or`."""
+        if normal(condition) == T.TRUE:
+            return follows(condition)
+        if condition.op == "and":
+            first = self.holds(condition.args[0])
+            second = first and self.holds(condition.args[1])
+            return follows(condition, first, second) if first and second else None
+        if condition.op == "or":
+            found = self.holds(condition.args[0]) or self.holds(condition.args[1])
+            return found and follows(condition, found)
+        return self.proof(condition)
 
     def by_cases(self, cut: Poly, p: Poly, strict: bool) -> Theorem | None:
         """On each side of a cut."""

@@ -54,6 +54,7 @@ CRITERION = Step("a criterion for a class of functions")
 STRONGER = Step("a stronger statement")
 BINOMIAL = Step("binomial sums by their values or bounds")
 ESCAPE = Step("values beyond every constant")
+SLOPE = Step("the sign of a slope on a region")
 
 
 def along(variable: str) -> Step:

@@ -60,7 +60,7 @@ def _is_buried(p: Poly) -> bool:
     return any(not _is_call(a) and any(map(_is_call, T.subterms(a))) for a in P.atoms(p))
 
 
-def _exponential(m: Monomial) -> Monomial:
+def exponential(m: Monomial) -> Monomial:
     return tuple(item for item in m if ATOMS[item[0]].op == "exp" and ATOMS[item[0]].free)
 
 
@@ -68,9 +68,9 @@ def _outermost(p: Poly) -> Occurrence | None:
     atom = max(filter(_is_call, P.atoms(p)), key=lambda a: a.size, default=None)
     if atom is None or atom.op != "exp":
         return Occurrence(atom, positivity.by_powers_of(p, atom)) if atom else None
-    own = max(_exponential(m) for m in p if atom.digest in dict(m))
+    own = max(exponential(m) for m in p if atom.digest in dict(m))
     exponent = normal(sum((e * ATOMS[key].args[0] for key, e in own), T.ZERO))
-    coefficient = {tuple(item for item in m if item not in own): c for m, c in p.items() if _exponential(m) == own}
+    coefficient = {tuple(item for item in m if item not in own): c for m, c in p.items() if exponential(m) == own}
     return Occurrence(make("exp", exponent), {1: coefficient})
 
 

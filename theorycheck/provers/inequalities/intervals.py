@@ -54,7 +54,7 @@ def by_cover(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     return None
 
 
-def _simplest(lo: float, hi: float) -> Fraction:
+def simplest(lo: float, hi: float) -> Fraction:
     """A rational with few digits, in the middle part of an interval."""
     lo, hi = lo + (hi - lo) / 4, hi - (hi - lo) / 4
     step = Fraction(2) ** math.floor(math.log2(hi - lo))
@@ -74,7 +74,7 @@ def _cuts(xs: Array, slope: Array, hard: list[float]) -> list[Fraction]:
             if len(turns):
                 turn = points[turns[0]]
                 near = spot if math.isfinite(spot) else turn - direction * (1 + abs(turn))
-                cuts.append(_simplest(*sorted((near, turn))))
+                cuts.append(simplest(*sorted((near, turn))))
     return sorted(set(cuts))
 
 

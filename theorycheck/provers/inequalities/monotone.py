@@ -29,7 +29,7 @@ def curved(goal: Term) -> list[Term]:
     return sorted((v for v in T.subterms(goal) if v in inside and v.type.scalar), key=lambda v: v not in calls)
 
 
-def _roots(t: Term, x: Term) -> list[Term]:
+def zeros(t: Term, x: Term) -> list[Term]:
     """Where a factor of the term vanishes, if x occurs in it through one monomial that can be inverted."""
     found = []
     for factor, power in quotient(poly(t))[1]:
@@ -49,15 +49,15 @@ def _solved(m: P.Monomial, value: Term, x: Term) -> list[Term]:
     atoms = [P.ATOMS[key] for key, _ in m]
     if all(a.op == "exp" for a in atoms):
         exponent = sum((e * a.args[0] for a, (_, e) in zip(atoms, m, strict=True)), T.ZERO)
-        return _roots(exponent - make("log", value), x)
+        return zeros(exponent - make("log", value), x)
     if len(m) != 1:
         return []
     a, value = atoms[0], value if m[0][1] == 1 else value ** (1 / T.num(m[0][1]))
     if a == x:
         return [normal(value)]
     if a.op == "pow" and x not in a.args[1].free:
-        return _roots(a.args[0] - value ** (1 / a.args[1]), x)
-    return _roots(a.args[0] - (make("exp", value) if a.op == "log" else value**2), x) if a.op in ("log", "sqrt") else []
+        return zeros(a.args[0] - value ** (1 / a.args[1]), x)
+    return zeros(a.args[0] - (make("exp", value) if a.op == "log" else value**2), x) if a.op in ("log", "sqrt") else []
 
 
 def anchors(ctx: Context, x: Term, goal: Term) -> list[Term]:
@@ -68,7 +68,7 @@ def anchors(ctx: Context, x: Term, goal: Term) -> list[Term]:
     guesses = [*arguments, *others, T.ZERO, T.ONE, T.ONE / 2, *ends]
     points = [p for p in dict.fromkeys(map(normal, guesses)) if x not in p.free]
     tight = [p for p in points if _vanishes(T.substitute(slack(goal), {x: p}))]
-    critical = _roots(differential(lam(x, slack(goal)), x, T.ONE)[1], x) if is_numeric(goal) else []
+    critical = zeros(differential(lam(x, slack(goal)), x, T.ONE)[1], x) if is_numeric(goal) else []
     return list(dict.fromkeys([*tight, *critical, *ends[:4]]))[: 7 if is_numeric(goal) else 4]
 
 

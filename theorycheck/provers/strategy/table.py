@@ -30,7 +30,16 @@ from theorycheck.provers.core.methods import (
 )
 from theorycheck.provers.facts import folds, norms, scalars, symmetry, vectors  # noqa: F401 (they register triggers)
 from theorycheck.provers.facts import matrices as matrix_facts  # noqa: F401
-from theorycheck.provers.inequalities import estimating, intervals, monotone, restating, segments, tangents, variables
+from theorycheck.provers.inequalities import (
+    calculus,
+    estimating,
+    intervals,
+    monotone,
+    restating,
+    segments,
+    tangents,
+    variables,
+)
 from theorycheck.provers.integrals import growth, properties  # noqa: F401 (growth registers its expansion)
 from theorycheck.provers.limits import expanding, passing, regularity, thresholds
 from theorycheck.provers.probability import methods as chance
@@ -124,12 +133,14 @@ METHODS = [
     Method(intervals.by_cover, INEQUALITIES, PLAIN, 1000),
     Method(relations.by_tangents, ATOMIC, QUICK, 200),
     Method(means.by_the_means, INEQUALITIES, QUICK, 300, (Inside(steps.SUM),)),
+    Method(tangents.by_a_chosen_tangent, INEQUALITIES, QUICK, 400, _AUXILIARY),
+    Method(tangents.by_tangent_lines, INEQUALITIES, QUICK, 1000, (_SUBGOALS,)),
+    Method(monotone.as_suggested, INEQUALITIES, QUICK, 200, _UNCUT, estimating.is_elementary),
+    Method(calculus.by_slopes, INEQUALITIES | {"ne"}, QUICK, 2000, _UNCUT, calculus.is_transcendental),
     Method(restating.in_logarithms, INEQUALITIES, QUICK, 1500, (Inside(steps.LOGARITHMS),)),
     Method(restating.without_logarithms, INEQUALITIES, QUICK, 1000, (Inside(steps.LOGARITHMS),)),
     Method(restating.without_kinks, INEQUALITIES, QUICK, 4000, (Inside(steps.BRANCH, 6),)),
     Method(restating.without_factors, INEQUALITIES, QUICK, 1200, (Inside(steps.FACTOR, directly=True),)),
-    Method(tangents.by_a_chosen_tangent, INEQUALITIES, QUICK, 400, _AUXILIARY),
-    Method(tangents.by_tangent_lines, INEQUALITIES, QUICK, 1000, (_SUBGOALS,)),
     Method(monotone.as_suggested, INEQUALITIES, QUICK, 600, _UNCUT, estimating.is_elementary),
     Method(estimating.by_signs, INEQUALITIES, QUICK, 1500, _UNCUT, estimating.is_elementary),
     Method(variables.by_reciprocal, INEQUALITIES, QUICK, 1000, (*_UNCUT, Inside(steps.VARIABLE))),

@@ -1,0 +1,141 @@
+"""Inequalities between elementary functions, by derivatives. Denominators and factors go before each one is taken."""
+
+from __future__ import annotations
+
+from collections import Counter
+from fractions import Fraction
+
+from theorycheck.kernel.proof import polynomial as P
+from theorycheck.kernel.proof.polynomial import Poly
+from theorycheck.kernel.proof.ring import normal, poly, reciprocal
+from theorycheck.kernel.proof.theorem import Theorem
+from theorycheck.logic import terms as T
+from theorycheck.logic.terms import ONE, Term
+from theorycheck.logic.types import REAL
+from theorycheck.provers.algebra import positivity, powers, relations, rules
+from theorycheck.provers.algebra.radicals import read
+from theorycheck.provers.algebra.regions import Region, Rule, combined, inequality
+from theorycheck.provers.core import points
+from theorycheck.provers.core.context import PLAIN, Context
+from theorycheck.provers.core.samples import is_numeric
+from theorycheck.provers.core.tactics import cite, detach, follows, slack, split
+from theorycheck.provers.inequalities import constants, curves, slopes
+from theorycheck.provers.inequalities.estimating import exponential
+from theorycheck.provers.inequalities.monotone import zeros
+
+
+def _by_the_facts(region: Region, p: Poly, strict: bool) -> Theorem | None:
+    """With so few variables, z3 copes with roots that powers do not remove."""
+    if not any(a.free for a in powers.roots_in(region, p)) or len(P.to_term(p).free) > 2:
+        return None
+    apart = Context(region.ctx.solver, region.ctx.budget, path=region.ctx.path)
+    for fact in region.facts:
+        apart.add(fact)
+    found = apart.within(150, lambda: relations.directly(apart, inequality(p, strict), PLAIN))
+    return found and follows(inequality(p, strict), found)
+
+
+def _by_algebra(region: Region, p: Poly, strict: bool) -> Theorem | None:
+    wanted = () if slopes.calls(p) else (*rules.EXPOSING[1:], *rules.DECIDING, _by_the_facts)
+    return next(filter(None, (rule(region, p, strict) for rule in wanted)), None)
+
+
+def _by_quadrant(region: Region, p: Poly, strict: bool) -> Theorem | None:
+    atom = P.atoms(p)[0]
+    if atom.op not in ("sin", "cos") or p != P.atom(atom):
+        return None
+    fact = split(cite("first_quadrant", atom.args[0]))[2 * (atom.op == "cos") + (not strict)]
+    known = region.holds(fact.formula.args[0])
+    return known and follows(inequality(p, strict), fact, known)
+
+
+def _by_one_branch(region: Region, p: Poly, strict: bool) -> Theorem | None:
+    """A condition on the value of a function says little of the variable, so it is decided and not assumed."""
+    kinks = [s for s in T.subterms(P.to_term(p)) if s.op in ("abs", "min", "max")]
+    for kink in sorted(kinks, key=lambda s: s.size)[:1]:
+        gap = poly(kink.args[0] - (0 if kink.op == "abs" else kink.args[1]))
+        if signed := region.signed(gap, False):
+            known = signed[1]
+            fact = split(cite({"abs": "absolute_value", "max": "larger", "min": "smaller"}[kink.op], *kink.args))
+            equation = next(detach(t, known) for t in fact[-2:] if normal(t.formula.args[0]) == normal(known.formula))
+            return region.rewritten(p, strict, equation)
+        places = (poly(x - c) for x in points.variables(kink) for c in zeros(P.to_term(gap), x))
+        for cut in (cut for cut in places if not region.side(cut) and not slopes.calls(cut)):
+            return region.by_cases(cut, p, strict)
+    return None
+
+
+def _by_derivative(region: Region, p: Poly, strict: bool) -> Theorem | None:
+    """Divided by the exponential of some terms, their derivatives come to an end."""
+    groups = Counter(exponential(m) for m in p)
+    if len(groups) > 1 and () not in groups:
+        least = min(groups, key=lambda own: (groups[own], P.monomial_term(own).size, own))
+        found = _by_derivative(region, P.multiply(p, {P.raised(least, -1): P.rational(1)}), strict)
+        half = P.monomial_term(P.raised(least, Fraction(1, 2)))
+        return found and combined(inequality(p, strict), [found], (ONE, [0], ONE), (ONE, [1], half))
+    return curves.by_sketching(region, p, strict) or slopes.by_slope(region, p, strict)
+
+
+def _by_isolating(region: Region, p: Poly, strict: bool) -> Theorem | None:
+    """A log or an atan that stands alone is gone after one derivative."""
+    for atom in (a for a in P.atoms(p) if a.op in ("log", "atan") and a.free):
+        parts = positivity.by_powers_of(p, atom)
+        factor = parts.get(1, {})
+        if max(parts) > 1 or not P.to_term(factor).free or any(c.op in ("log", "atan") for c in slopes.calls(factor)):
+            continue
+        if signed := region.signed(factor, True):
+            side, known = signed
+            alone = P.add(P.scale(P.atom(atom), side), P.multiply(parts.get(0, {}), reciprocal(P.scale(factor, side))))
+            found = _by_derivative(region, alone, strict)
+            return found and combined(inequality(p, strict), [found, known], (ONE, [0], ONE), (ONE, [1, 2], ONE))
+    return None
+
+
+def _by_calculus(region: Region, p: Poly, strict: bool) -> Theorem | None:
+    """Derivatives get rid of a polynomial beside a function, but not of a root."""
+    if not slopes.calls(p):
+        return None
+    lasting = any(call.op in ("exp", "sin", "cos") for call in slopes.calls(p))
+    order: list[Rule] = [_by_isolating, _by_derivative]
+    if any(a.free for a in powers.roots_in(region, p)):
+        order.insert(1 if lasting else 2, powers.by_removing_a_root)
+    return next(filter(None, (rule(region, p, strict) for rule in order)), None)
+
+
+RULES = (
+    constants.by_enclosing,
+    constants.by_special_values,
+    _by_quadrant,
+    _by_one_branch,
+    *rules.SIMPLIFYING,
+    positivity.by_clearing,
+    _by_calculus,
+    constants.by_vanishing,
+    _by_algebra,
+)
+
+
+def is_transcendental(ctx: Context, goal: Term) -> bool:
+    if not is_numeric(goal) or not 0 < len(goal.free) <= 4 or all(x.type != REAL for x in goal.free):
+        return False
+    hidden = any(
+        s.op in ("if", "floor", "ceil", "sign") or (s.op == "pow" and s.args[1].free) for s in T.subterms(goal)
+    )
+    return not hidden and bool(slopes.calls(poly(slack(goal))))
+
+
+def _is_incidental(fact: Theorem) -> bool:
+    """That a denominator is not 0 would be one more case to go through, and is soon shown again."""
+    return read(fact)[1] == "ne" and any(a.args for a in P.atoms(read(fact)[0]))
+
+
+def by_slopes(ctx: Context, goal: Term, effort: int) -> Theorem | None:
+    attempt = ("slopes", goal, hash(frozenset(ctx.facts)))  # a greater effort would change nothing
+    if attempt in ctx.budget.failed:
+        return None
+    ctx.budget.failed.add(attempt)
+    region = Region.around(ctx.inner(), goal, RULES)
+    found = region.among([t for t in region.facts if not _is_incidental(t)]).proof(goal)
+    if found:
+        ctx.budget.failed.discard(attempt)
+    return found
