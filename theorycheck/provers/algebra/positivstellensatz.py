@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, combinations_with_replacement
 from operator import add
 
@@ -32,6 +32,14 @@ LINEAR = ("dot", "trace", "apply", "sum", "expectation", "conditional")
 MAX_MONOMIALS = 500
 MAX_CONSTRAINTS = 10
 _STRICT = "strict"
+
+
+@lru_cache(maxsize=1 << 12)
+def enters_linearly(a: Term) -> bool:
+    """Whether an atom is an unknown. So is the least of several function values."""
+    return a.op in LINEAR or (
+        a.op in ("min", "max") and any(map(enters_linearly, P.atoms(poly(a.args[0] - a.args[1]))))
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,10 +91,10 @@ class Search:
 
     def _parameters(self, polys: Sequence[Poly]) -> dict[bytes, None]:
         def multiplied(m: P.Monomial) -> bool:
-            return sum(e for key, e in m if ATOMS[key].op in LINEAR) > 1
+            return sum(e for key, e in m if enters_linearly(ATOMS[key])) > 1
 
         found = dict.fromkeys(key for m in self.polys[0] if multiplied(m) for key, _ in m)
-        return found | dict.fromkeys(key for p in polys for m in p for key, _ in m if ATOMS[key].op not in LINEAR)
+        return found | dict.fromkeys(key for p in polys for m in p for key, _ in m if not enters_linearly(ATOMS[key]))
 
     def degree(self, p: Poly) -> int:
         return int(max((sum(e for key, e in m if key in self.parameters) for m in p), default=0))

@@ -89,13 +89,14 @@ def _conjugate(theorem: Theorem, root: Term, ground: Ground) -> tuple[Term, Theo
     return None
 
 
-def without_roots(theorem: Theorem, ground: Ground, depth: int = 3) -> Theorem:
-    for root in roots(theorem) if depth else ():
+def without_roots(theorem: Theorem, ground: Ground, depth: int = 3, constants: bool = True) -> Theorem:
+    for root in (a for a in roots(theorem) if depth and (constants or a.free)):
         definition = ground.evident(T.eq(root * root, radicand(root) or ONE))
         found = definition and _conjugate(theorem, root, ground)
         if definition and found:
             even, _, cofactor = _split(P.multiply(read(theorem)[0], poly(found[0])), root)
             if even and len(even) < 200:
                 squared = _times(theorem, *found, even, [(definition, cofactor)])
-                return without_roots(without_denominators(squared, ground), ground, depth - 1)
+                cleared = without_denominators(squared, ground) if constants else squared
+                return without_roots(cleared, ground, depth - 1, constants)
     return theorem

@@ -13,11 +13,11 @@ from theorycheck.kernel.proof.theorem import Theorem
 from theorycheck.logic import terms as T
 from theorycheck.logic.terms import FALSE, ONE, Term, make
 from theorycheck.provers.algebra import forms
-from theorycheck.provers.algebra.positivstellensatz import LINEAR, Form, Search
+from theorycheck.provers.algebra.positivstellensatz import Form, Search, enters_linearly
 from theorycheck.provers.algebra.radicals import read, roots, without_denominators, without_roots
-from theorycheck.provers.algebra.towers import tower_of
+from theorycheck.provers.algebra.towers import is_surd, tower_of
 from theorycheck.provers.core.context import PLAIN, QUICK, SIDE, THOROUGH, Context
-from theorycheck.provers.core.tactics import follows
+from theorycheck.provers.core.tactics import cite, follows, split
 from theorycheck.provers.facts import quadratic_forms, signs
 from theorycheck.provers.facts.gatherer import Ground
 from theorycheck.provers.facts.matrix_products import rewritings
@@ -25,6 +25,7 @@ from theorycheck.provers.solvers.semidefinite import completed
 
 _UNKNOWNS = {PLAIN: 120, QUICK: 500, THOROUGH: 1500}
 MAX_RELATIONS = 200
+MAX_SURD_TERMS = 20_000  # they collapse once the constants are numbers
 
 
 def _gram_matrix(p: Poly) -> tuple[list[Term], list[list[P.Rational]]] | None:
@@ -61,9 +62,10 @@ def completing(denial: Term) -> Theorem | None:
     return follows(make("not", denial), arith([denial, *(t.formula for t in known)], summands), *known)
 
 
-def _is_polynomial(theorem: Theorem) -> bool:
-    p, kind = read(theorem)
-    return kind != "ne" and 0 < len(p) <= 200 and all(isinstance(e, int) and 0 < e <= 16 for m in p for _, e in m)
+def _is_polynomial(theorem: Theorem, over_a_field: bool = False) -> bool:
+    (p, kind), most = read(theorem), MAX_SURD_TERMS if over_a_field else 200
+    powers = (e for m in p for key, e in m if not (over_a_field and is_surd(ATOMS[key])))
+    return kind != "ne" and 0 < len(p) <= most and all(isinstance(e, int) and 0 < e <= 16 for e in powers)
 
 
 def _strict(theorem: Theorem, ground: Ground) -> Theorem:
@@ -95,7 +97,7 @@ def _cleared(system: list[Theorem]) -> list[Theorem]:
 def _is_square(theorem: Theorem, denial: Theorem) -> bool:
     """Whether this is v·v ≥ 0, which the Gram matrix says already, and is not wanted as a factor."""
     p, kind = read(theorem)
-    products = any(sum(e for key, e in m if ATOMS[key].op in LINEAR) > 1 for m in read(denial)[0])
+    products = any(sum(e for key, e in m if enters_linearly(ATOMS[key])) > 1 for m in read(denial)[0])
     if products or kind != "ge" or theorem is denial or any(a.op != "dot" for a in P.atoms(p)):
         return False
     gram = _gram_matrix(p)
@@ -106,7 +108,7 @@ def _relevant(system: list[Theorem], ground: Ground, shapes: Sequence[Form]) -> 
     """Each relation once, without the bounds on a parameter that the other bounds imply or that nothing speaks of."""
     kept = list({normal(u.formula): u for u in reversed(system)}.values())
     kept = [u for u in dict.fromkeys(system) if u in kept and (u is system[0] or normal(u.formula) != T.TRUE)]
-    main = [u for u in kept if u is system[0] or any(a.op in LINEAR for a in P.atoms(read(u)[0]))]
+    main = [u for u in kept if u is system[0] or any(map(enters_linearly, P.atoms(read(u)[0])))]
     reach = {key for u in main for key in signs.variables(u.formula)}
     reach.update(*(signs.variables(T.ge(f.pairing(e, e), 0)) for f in shapes for e in f.elements))
     for _ in range(2):
@@ -124,18 +126,24 @@ def _units(system: Sequence[Theorem], ground: Ground) -> dict[Term, Theorem]:
     """The positive parameters, the most spoken of first."""
     atoms = [a for u in system for a in P.atoms(read(u)[0])]
     ranked = sorted(
-        (a for a in dict.fromkeys(atoms) if a.op not in (*LINEAR, "div", "exp", "dim")), key=lambda a: -atoms.count(a)
+        (a for a in dict.fromkeys(atoms) if a.op not in ("div", "exp", "dim") and not enters_linearly(a)),
+        key=lambda a: -atoms.count(a),
     )
     return {a: found for a in ranked if 1 / a not in atoms and (found := ground.evident(T.gt(a, 0)))}
 
 
 def _over_a_field(units: Sequence[Theorem], ground: Ground, shapes: list[Form], effort: int) -> Theorem | None:
     """Irrational constants in the coefficients are numbers, and no parameters."""
-    tower = tower_of(units[:MAX_RELATIONS]) if _is_polynomial(units[0]) else None
+    tower = tower_of(units[:MAX_RELATIONS]) if _is_polynomial(units[0], over_a_field=True) else None
     if tower is None:
         return None
-    plain = (u for u in units[:MAX_RELATIONS] if _is_polynomial(u) and not _is_square(u, units[0]))
-    system = [u for u in plain if u is units[0] or any(tower.lowered(read(u)[0]))]
+    squared = [without_roots(u, ground, constants=False) for u in units[:MAX_RELATIONS]]
+    if any(a.free for a in roots(squared[0])):
+        squared = [*units[:MAX_RELATIONS]]
+    else:
+        squared = [u for u in squared if not any(a.free for a in roots(u))]
+    plain = (u for u in squared if _is_polynomial(u, over_a_field=True) and not _is_square(u, squared[0]))
+    system = [u for u in plain if u is squared[0] or any(tower.lowered(read(u)[0]))]
     positive = {a: known for a, known in _units(system, ground).items() if a.free}
     search = Search(system, forms.spanned(shapes, [read(u)[0] for u in system]), positive, tower)
     degrees = range(search.least, search.least + (2 if search.parameters else 1))
@@ -179,6 +187,8 @@ def refute(units: Sequence[Theorem], ctx: Context, effort: int) -> Theorem | Non
 def of_a_system(units: Sequence[Theorem], ctx: Context, effort: int) -> Theorem | None:
     """`false`, from these relations and no others. The first is the denial of the goal."""
     ground = Ground(ctx, SIDE)
-    ground.units = {normal(u.formula): u for u in units}
-    ground.notice((a for u in units for a in P.atoms(read(u)[0])), 0)
+    atoms = list(dict.fromkeys(a for u in units for a in P.atoms(read(u)[0])))
+    lengths = (t for a in atoms if a.op == "norm" for t in split(cite("norm", a.args[0])) if scalar_relation(t.formula))
+    ground.units = {normal(u.formula): u for u in (*units, *lengths)}
+    ground.notice([*atoms, *(b for a in atoms if a.op == "norm" for b in P.atoms(poly(a**2)))], 0)
     return contradiction(units, ground, effort)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from flint import fmpq
 
@@ -19,9 +20,10 @@ from theorycheck.provers.core.tactics import cite, detach, follows, split
 from theorycheck.provers.solvers import surds
 from theorycheck.provers.solvers.surds import Number, Root, Surd
 
-MAX_ROOTS = 3
+MAX_ROOTS = 4
 
 
+@lru_cache(maxsize=1 << 12)
 def is_surd(a: Term) -> bool:
     """Whether an atom is a constant made of square roots."""
     return not a.free and a.op in ("sqrt", "div") and all(map(is_surd, P.atoms(poly(a.args[-1]))))
@@ -82,6 +84,16 @@ class Tower:
         self._values[atom.digest] = number
         self._equations.append((atom, 1, follows(goal, absurd, *known)))
 
+    def reduced(self, constant: Term) -> Theorem:
+        """That it equals its shortest form in the roots."""
+        value = self.lifted(self.lowered(poly(constant)).get((), fmpq(0)))
+        goal = T.eq(constant, P.to_term(value))
+        gap, multiples = goal.args[0] - goal.args[1], self.cofactors(P.subtract(poly(constant), value))
+        summands: list[Summand] = [(ONE, [k], -gap * P.to_term(q)) for k, (_, q) in enumerate(multiples, 1)]
+        known = [t for t, _ in multiples]
+        relations = [T.make("not", goal), *(t.formula for t in known)]
+        return follows(goal, arith(relations, [(ONE, [0], ONE), *summands]), *known) if known else follows(goal)
+
     def lowered(self, p: Poly) -> Poly:
         """With the constants in its coefficients."""
         terms = []
@@ -118,8 +130,8 @@ def _weakened(strict: Theorem) -> Theorem:
 
 
 def tower_of(relations: Sequence[Theorem]) -> Tower | None:
-    """If a root stands in the coefficient of an inner product."""
+    """If there are roots of constants beside inner products."""
     monomials = [[ATOMS[key] for key, _ in m] for t in relations for m in read(t)[0]]
-    if not any(any(map(is_surd, m)) and any(a.op == "dot" for a in m) for m in monomials):
+    if not (any(is_surd(a) for m in monomials for a in m) and any(a.op == "dot" for m in monomials for a in m)):
         return None
     return Tower(sorted(dict.fromkeys(a for m in monomials for a in m if is_surd(a)), key=lambda a: a.size))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
+
 from theorycheck.kernel.proof import logic
 from theorycheck.kernel.proof.arithmetic import arith
 from theorycheck.kernel.proof.theorem import Theorem
@@ -14,6 +16,7 @@ from theorycheck.provers.core.generalising import in_general
 from theorycheck.provers.core.matching import is_unknown
 from theorycheck.provers.core.tactics import cite, follows, specialized
 from theorycheck.provers.facts.derivatives import derivative
+from theorycheck.provers.facts.quadratic_forms import square
 
 
 def is_concerned(ctx: Context, goal: Term) -> bool:
@@ -59,6 +62,30 @@ def by_tangent_planes(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     total = arith(relations, [(ONE, [0], ONE), (ONE, [1, 3], ONE), (ONE, [2, 4], ONE)])
     found = inner.close(follows(chord, total, *ends, logic.assume(weight)))
     return found and follows(goal, definition, found)
+
+
+def by_a_larger_modulus(ctx: Context, goal: Term, effort: int) -> Theorem | None:
+    f, modulus = goal.args[0], T.ZERO if goal.op == "convex" else goal.args[1]
+    for known in [t for t in ctx.facts.values() if t.formula.op == "strongly_convex" and t.formula.args[0] == f]:
+        if not T.domain(f).vector or (larger := ctx.prove(T.ge(known.formula.args[1], modulus), SIDE)) is None:
+            continue
+        given, wanted = (cite("convex_definition", f, m) for m in (known.formula.args[1], modulus))
+        inner, chords, body, chosen = (
+            ctx.inner(),
+            follows(given.formula.args[1], given, known),
+            wanted.formula.args[1],
+            [],
+        )
+        for name in "xyt":
+            chosen.append(inner.fix(inner.fresh(name, T.domain(body.args[0]), body)))
+            body, chords = T.unfold(body.args[0](chosen[-1])), specialized(chords, chosen[-1])
+        t, (weight, chord), length = chosen[2], body.args, square(chosen[0] - chosen[1])
+        inner.assume(weight)
+        relations = [make("not", chord), chords.formula.args[1], T.ge(t, 0), T.le(t, 1), larger.formula, length.formula]
+        total = arith(relations, [(ONE, [0], ONE), (ONE, [1], ONE), (T.num(Fraction(1, 2)), [2, 3, 4, 5], ONE)])
+        found = inner.close(follows(chord, total, chords, larger, length, logic.assume(weight)))
+        return found and follows(goal, wanted, found, cite("convex_modulus", f))
+    return None
 
 
 def by_two_bounds(ctx: Context, goal: Term, effort: int) -> Theorem | None:

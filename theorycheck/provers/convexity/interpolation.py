@@ -65,6 +65,8 @@ def members(ctx: Context) -> list[Member]:
             known = follows(make("strongly_convex", f, 0), known, cite("convex_modulus", f))
         getattr(member, "lower" if "convex" in op else op).append(known)
     for member in found.values():
+        if any((T.rational(normal(_constant(low))) or 0) > 0 for low in member.lower):  # it says more than `convex`
+            member.lower = [low for low in member.lower if _constant(low) != T.ZERO]
         for known in member.smooth if not member.lower else ():
             fact = cite("smooth_modulus", member.f, _constant(known), T.zero(T.domain(member.f)))
             member.lower.append(follows(make("strongly_convex", member.f, -_constant(known)), fact, known))
@@ -89,10 +91,22 @@ def _defining(name: str, known: Theorem, member: Member) -> Theorem:
     return split(follows(fact.formula.args[1], fact, known))[-1]
 
 
+def _is_at(known: Theorem, x: Term) -> bool:
+    return normal(_constant(known)) == normal(x) and x.type.vector
+
+
+def _flat(member: Member, minimizer: Theorem) -> Theorem:
+    """That 0 is a subgradient at a minimiser."""
+    definition = cite("subgradient_definition", *minimizer.formula.args, T.zero(T.domain(member.f)))
+    return follows(definition.formula.args[0], definition, _defining("minimizer_definition", minimizer, member))
+
+
 def _tangents(member: Member, x: Term, ctx: Context) -> Iterator[Theorem]:
     """That the function lies above a tangent at x, everywhere."""
     exists = member.differentiable(x, ctx)
-    given = [known for known in member.subgradient if normal(_constant(known)) == normal(x)]
+    given = [known for known in member.subgradient if _is_at(known, x)]
+    if not (exists or given):
+        given = [_flat(member, known) for known in member.minimizer if _is_at(known, x)]
     for known in given:
         definition = cite("subgradient_definition", *known.formula.args)
         yield follows(definition.formula.args[1], definition, known)

@@ -5,7 +5,8 @@ Each iterate keeps its name under f and ∇f, and is written out everywhere else
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise, permutations
 
 from theorycheck.kernel.proof import logic
@@ -15,15 +16,19 @@ from theorycheck.kernel.proof.ring import normal, poly
 from theorycheck.kernel.proof.theorem import Theorem
 from theorycheck.logic import terms as T
 from theorycheck.logic.terms import Term, lam, make
-from theorycheck.logic.types import INTEGER
+from theorycheck.logic.types import FOLDS, INTEGER
 from theorycheck.provers.algebra import squares
+from theorycheck.provers.algebra.positivstellensatz import enters_linearly
+from theorycheck.provers.algebra.towers import is_surd
 from theorycheck.provers.convexity import interpolation
 from theorycheck.provers.convexity.interpolation import Member
 from theorycheck.provers.core import steps
 from theorycheck.provers.core.context import SIDE, THOROUGH, Context
-from theorycheck.provers.core.tactics import closed_subterms, detach, follows
+from theorycheck.provers.core.matching import terms_of
+from theorycheck.provers.core.tactics import cite, closed_subterms, detach, follows, split
 
 MAX_POINTS = 14
+LONG_GOAL = 400
 Pair = tuple[Term, Term]
 
 
@@ -36,18 +41,23 @@ def _is_call(t: Term) -> bool:
     return t.op in ("apply", "grad") and T.domain(t.args[0]).vector
 
 
-def _exposed(t: Term) -> Iterator[Term]:
+def _is_implicit(formula: Term) -> bool:
+    """Whether this is an equation between vectors that is no rule of a recursion."""
+    return formula.op == "eq" and formula.args[0].type.vector and not _is_iterate(formula.args[0])
+
+
+@lru_cache(maxsize=1 << 14)
+def _exposed(t: Term) -> tuple[Term, ...]:
     """The iterates and calls that stand under no other."""
     if _is_iterate(t) or _is_call(t):
-        yield t
-    elif t.op != "lambda":
-        yield from (found for a in t.args for found in _exposed(a))
+        return (t,)
+    return () if t.op == "lambda" else tuple(dict.fromkeys(found for a in t.args for found in _exposed(a)))
 
 
 def _with_hole(t: Term, old: Term, hole: Term) -> Term:
-    if _is_iterate(t) or _is_call(t) or t.op == "lambda":
+    if t == old or old not in _exposed(t):
         return hole if t == old else t
-    return T.rebuild(t, [_with_hole(a, old, hole) for a in t.args]) if t.args else t
+    return T.rebuild(t, [_with_hole(a, old, hole) for a in t.args])
 
 
 class _Trajectory:
@@ -59,6 +69,30 @@ class _Trajectory:
         for member, known in [(each, known) for each in members for known in each.minimizer]:
             if exists := member.differentiable(x := known.formula.args[1], ctx):
                 self.values[normal(member.slope(x))] = detach(member.cite("fermat", x), known, exists)
+        for member, known in [(each, known) for each in members if each.smooth for known in each.subgradient]:
+            fact, x = cite("subgradient_slope", member.f, 0, *known.formula.args[1:]), known.formula.args[1]
+            if exists := member.differentiable(x, ctx):
+                self._solve(detach(split(detach(fact, known))[0], exists), normal(member.slope(x)))
+        for known in [t for t in ctx.focus() if _is_implicit(t.formula)]:
+            self._solve(known)
+
+    def _solve(self, equation: Theorem, wanted: Term | None = None) -> None:
+        """For a gradient that has no value yet."""
+        equation = self.opened(equation)
+        p = poly(equation.formula.args[0] - equation.formula.args[1])
+        for a in sorted(P.atoms(p), key=lambda a: -a.size):
+            c = p.get(((a.digest, 1),))
+            alone = c and sum(a.digest in dict(m) for m in p) == 1
+            if alone and a.op == "grad" and wanted in (a, None):
+                solved = follows(T.eq(a, P.to_term(P.subtract(P.atom(a), P.scale(p, 1 / c)), a.type)), equation)
+                self.values[a] = solved
+                for b, known in [(b, known) for b, known in self.values.items() if known and b != a]:
+                    hole = T.fresh("#h", a.type, known.formula, solved.formula)
+                    context = lam(hole, T.eq(b, _with_hole(known.formula.args[1], a, hole)))
+                    if a in _exposed(known.formula.args[1]):
+                        step = logic.rewrite(context, *solved.formula.args)
+                        self.values[b] = follows(step.formula.args[1].args[1], step, solved, known)
+                return
 
     def _rule(self, iterate: Term) -> Theorem | None:
         for known in list(self.ctx.facts.values()):
@@ -94,7 +128,7 @@ class _Trajectory:
     def written_out(self, formula: Term) -> tuple[Term, list[Theorem]]:
         """An equivalent formula, and the theorems by which it is."""
         links = []
-        for old in dict.fromkeys(_exposed(formula)):
+        for old in _exposed(formula):
             if equation := self.value(normal(old)):
                 self.ctx.budget.spend(0.5)
                 hole, new = T.fresh("#h", old.type, formula, equation.formula), equation.formula.args[1]
@@ -120,7 +154,17 @@ def _pairs(member: Member, points: list[Term], dense: bool) -> list[Pair]:
 def is_pending(ctx: Context, goal: Term) -> bool:
     calls = [t for t in closed_subterms(goal) if _is_call(t)]
     long = len({t.args[1] for t in calls}) > interpolation.MAX_POINTS
-    return bool(long or any(map(_is_iterate, closed_subterms(goal)))) and interpolation.is_concerned(ctx, goal)
+    if long or any(map(_is_iterate, closed_subterms(goal))):
+        return interpolation.is_concerned(ctx, goal)
+    numeric = not any(x.type.scalar for x in goal.free) and not any(s.op in FOLDS for s in T.subterms(goal))
+    heavy = goal.size > LONG_GOAL or bool(_extremes(goal)) or any(map(is_surd, terms_of(goal)))
+    return numeric and heavy and not ctx.path and interpolation.is_concerned(ctx, goal)
+
+
+def _extremes(goal: Term) -> list[Theorem]:
+    """The least of several values is at most each, which is all that a bound on it takes."""
+    kinks = [t for t in terms_of(goal) if t.op in ("min", "max") and enters_linearly(t)]
+    return [part for t in kinks for part in split(cite("smaller" if t.op == "min" else "larger", *t.args))[:2]]
 
 
 def by_trajectory(ctx: Context, goal: Term, effort: int) -> Theorem | None:
@@ -129,11 +173,12 @@ def by_trajectory(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     given = [t for t in ctx.focus() if scalar_relation(t.formula)]
     inner.assume(denial)
     trajectory = _Trajectory(inner, members)
-    relations = [trajectory.opened(t) for t in (logic.assume(denial), *given)]
+    relations = [trajectory.opened(t) for t in (logic.assume(denial), *given, *_extremes(goal))]
     sampled = []
     for member in members:
         calls = [t.args[1] for t in trajectory.calls if normal(t.args[0]) == normal(member.f)]
-        points = list(dict.fromkeys([*calls, *(normal(known.formula.args[1]) for known in member.minimizer)]))
+        stated = (normal(known.formula.args[1]) for known in (*member.subgradient, *member.minimizer))
+        points = list(dict.fromkeys([*calls, *stated]))
         sampled.append((member, points))
         relations += map(trajectory.opened, interpolation.beside_pairs(member, points, inner))
     if not 2 < sum(len(points) for _, points in sampled) <= MAX_POINTS:

@@ -124,27 +124,39 @@ class _Program:
         settings.verbose, settings.max_iter, settings.max_threads = False, 60, 1
         settings.chordal_decomposition_enable = False
         settings.tol_feas = settings.tol_gap_abs = settings.tol_gap_rel = 1e-11
-        right = np.zeros(len(self.rows) + len(scales))
-        right[0] = 1
-        found = clarabel.DefaultSolver(
-            sparse.csc_matrix((count, count)),
-            sparing * np.array([*costs, *[0] * (count - len(costs))], float),
-            sparse.vstack([sparse.csc_matrix(self.matrix), inside], format="csc"),
-            right,
-            [clarabel.ZeroConeT(len(self.rows)), *cones],
-            settings,
-        ).solve()
+        status, rows = clarabel.SolverStatus, list(range(len(self.rows)))
+        for _ in range(2):
+            right = np.zeros(len(rows) + len(scales))
+            right[0] = 1
+            found = clarabel.DefaultSolver(
+                sparse.csc_matrix((count, count)),
+                sparing * np.array([*costs, *[0] * (count - len(costs))], float),
+                sparse.vstack([sparse.csc_matrix(self.matrix[rows]), inside], format="csc"),
+                right,
+                [clarabel.ZeroConeT(len(rows)), *cones],
+                settings,
+            ).solve()
+            dual = np.zeros(len(self.rows))
+            dual[rows] = found.z[: len(rows)]
+            if found.status != status.NumericalError or rows == (rows := self._independent()):
+                break
         x = np.array(found.x)
-        self.dual = self.dual if sparing else np.array(found.z)[: len(self.rows)]
-        status = clarabel.SolverStatus
+        self.dual = self.dual if sparing else dual
         refuted = found.status in (
             status.PrimalInfeasible,
             status.DualInfeasible,
             status.AlmostPrimalInfeasible,
             status.AlmostDualInfeasible,
         )
-        feasible = not refuted and abs(self.matrix @ x - right[: len(self.rows)]).max() < 1e-5
+        feasible = not refuted and abs(self.matrix @ x - np.eye(1, len(self.rows))[0]).max() < 1e-5
         return x if feasible else None
+
+    def _independent(self) -> list[int]:
+        """The target row, and a basis of the others. Equations that repeat each other can stall the solver."""
+        from scipy.linalg import qr
+
+        triangle, order = qr(self.matrix[1:].T, mode="r", pivoting=True)
+        return [0, *sorted(1 + int(k) for k, size in zip(order, triangle.diagonal(), strict=False) if abs(size) > 1e-9)]
 
     def narrowed(self, x: Floats) -> list[_Face] | None:
         """Smaller faces, where the range of a block is plainly rational."""

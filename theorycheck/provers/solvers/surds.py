@@ -12,6 +12,7 @@ from flint import arb, fmpq, fmpz_mat
 from theorycheck.logic.intervals import precision
 
 BITS = 480
+_ZERO = fmpq(0)
 Number = Any  # flint.fmpq or Surd
 
 
@@ -96,7 +97,9 @@ def basis(roots: Sequence[Root]) -> list[Number]:
 
 
 def coordinates(x: Number, roots: Sequence[Root]) -> list[fmpq]:
-    return [c for part in parts(x, roots[-1]) for c in coordinates(part, roots[:-1])] if roots else [fmpq(x)]
+    if not isinstance(x, Surd):
+        return [fmpq(x), *[_ZERO] * (2 ** len(roots) - 1)]
+    return [c for part in parts(x, roots[-1]) for c in coordinates(part, roots[:-1])]
 
 
 def recognised(x: arb, roots: Sequence[Root], digits: int) -> Number | None:

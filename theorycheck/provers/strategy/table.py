@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from theorycheck.provers.algebra import abstraction, existence, gram, matrices, relations
+from theorycheck.provers.algebra import abstraction, existence, gram, matrices, rationalising, relations
 from theorycheck.provers.convexity import (
     composition,
     criteria,
@@ -12,6 +12,7 @@ from theorycheck.provers.convexity import (
     hessians,
     interpolation,
     optimality,
+    stationarity,
     trajectories,
 )
 from theorycheck.provers.core import steps
@@ -78,6 +79,8 @@ METHODS = [
     Method(
         interpolation.by_members, ATOMIC, SIDE, UNLIMITED, (Inside(steps.CLASS),), interpolation.has_members, final=True
     ),
+    Method(rationalising.by_rationalising, INEQUALITIES, QUICK, 6000, (_SUBGOALS,), rationalising.is_pending),
+    Method(stationarity.by_stationarity, RELATIONS, QUICK, UNLIMITED, only_if=stationarity.is_pending, final=True),
     Method(optimality.by_definition, {"convex_set", "closed", "subgradient", "minimizer_on"}, SIDE, 3000),
     Method(optimality.by_characterising, {"eq"}, QUICK, 1500, (Inside(steps.CHARACTERISED),)),
     Method(optimality.by_optimality, ATOMIC, PLAIN, UNLIMITED, only_if=optimality.is_pending, final=True),
@@ -92,6 +95,7 @@ METHODS = [
     # A subgoal that fails in floats can follow only from a contradiction, which is worth a glance and no more.
     Method(relations.at_a_glance, COMPARISONS, PLAIN, UNLIMITED, only_if=relations.is_hopeless, final=True),
     # Goals of a special kind
+    Method(criteria.by_a_larger_modulus, {"convex", "strongly_convex"}, SIDE, 100),
     Method(interpolation.by_smoothness, {"differentiable"}, SIDE, 4000),
     Method(tangents.below_an_exponential, {"le", "ge"}, QUICK, 400),
     Method(segments.by_segment, {"le", "ge"}, QUICK, 1500, (Inside(steps.SEGMENT),)),
