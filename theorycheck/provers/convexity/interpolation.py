@@ -273,6 +273,29 @@ def learn_members(ctx: Context, goal: Term) -> None:
                 ctx.add(found, background=claim.op == "forall")
 
 
+def _subgradients(ctx: Context, goal: Term) -> list[Theorem]:
+    """The instances, at the iterates in the goal, of what is said of each step."""
+    families = [t for t in ctx.focus() if t.formula.op == "forall" and T.domain(t.formula.args[0]) == INTEGER]
+    families = [t for t in families if any(s.op == "subgradient" for s in T.subterms(t.formula))]
+    members = (s for s in closed_subterms(goal) if s.op == "apply" and s.type.vector and s.args[1].type == INTEGER)
+    indices = list(dict.fromkeys(normal(s.args[1]) for s in members))[:3] if families else []
+    parts = (part for t in families for k in indices for part in split(specialized(t, k)))
+    return [part for part in parts if normal(part.formula) not in ctx.opened]
+
+
+def has_subgradients(ctx: Context, goal: Term) -> bool:
+    return bool(_subgradients(ctx, goal))
+
+
+def by_subgradients(ctx: Context, goal: Term, effort: int) -> Theorem | None:
+    inner = ctx.inner()
+    for part in _subgradients(ctx, goal):
+        inner.opened.add(normal(part.formula))
+        if (found := ctx.inner(steps.CLASS).use(part, SIDE)) and found.formula.op == "subgradient":
+            inner.add(found)
+    return inner.conclude(goal, effort)
+
+
 def by_members(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     learn_members(inner := ctx.inner(), goal)
     return inner.conclude(goal, effort)

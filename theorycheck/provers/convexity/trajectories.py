@@ -81,7 +81,7 @@ class _Trajectory:
         equation = self.opened(equation)
         p = poly(equation.formula.args[0] - equation.formula.args[1])
         for a in sorted(P.atoms(p), key=lambda a: -a.size):
-            c = p.get(((a.digest, 1),))
+            c = p.get(((a.digest, 1),), 0)
             alone = c and sum(a.digest in dict(m) for m in p) == 1
             if alone and a.op == "grad" and wanted in (a, None):
                 solved = follows(T.eq(a, P.to_term(P.subtract(P.atom(a), P.scale(p, 1 / c)), a.type)), equation)

@@ -54,6 +54,8 @@ CRITERION = Step("a criterion for a class of functions")
 STRONGER = Step("a stronger statement")
 BINOMIAL = Step("binomial sums by their values or bounds")
 ESCAPE = Step("values beyond every constant")
+ORDERS = Step("a constant beyond all that is fixed")
+RATIO = Step("the ratio of two members in a row")
 SLOPE = Step("the sign of a slope on a region")
 
 

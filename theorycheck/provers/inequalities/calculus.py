@@ -5,20 +5,23 @@ from __future__ import annotations
 from collections import Counter
 from fractions import Fraction
 
+import numpy as np
+
 from theorycheck.kernel.proof import polynomial as P
 from theorycheck.kernel.proof.polynomial import Poly
-from theorycheck.kernel.proof.ring import normal, poly, reciprocal
+from theorycheck.kernel.proof.ring import normal, poly, reciprocal, tightened
 from theorycheck.kernel.proof.theorem import Theorem
 from theorycheck.logic import terms as T
-from theorycheck.logic.terms import ONE, Term
-from theorycheck.logic.types import REAL
+from theorycheck.logic.terms import ONE, Term, make
+from theorycheck.logic.types import INTEGER, REAL
 from theorycheck.provers.algebra import positivity, powers, relations, rules
 from theorycheck.provers.algebra.radicals import read
 from theorycheck.provers.algebra.regions import Region, Rule, combined, inequality
 from theorycheck.provers.core import points
 from theorycheck.provers.core.context import PLAIN, Context
+from theorycheck.provers.core.matching import terms_of
 from theorycheck.provers.core.samples import is_numeric
-from theorycheck.provers.core.tactics import cite, detach, follows, slack, split
+from theorycheck.provers.core.tactics import cite, detach, follows, slack, specialized, split
 from theorycheck.provers.inequalities import constants, curves, slopes
 from theorycheck.provers.inequalities.estimating import exponential
 from theorycheck.provers.inequalities.monotone import zeros
@@ -116,12 +119,12 @@ RULES = (
 
 
 def is_transcendental(ctx: Context, goal: Term) -> bool:
-    if not is_numeric(goal) or not 0 < len(goal.free) <= 4 or all(x.type != REAL for x in goal.free):
+    if not is_numeric(goal) or not 0 < len(goal.free) <= 4:
         return False
-    hidden = any(
-        s.op in ("if", "floor", "ceil", "sign") or (s.op == "pow" and s.args[1].free) for s in T.subterms(goal)
+    hidden = (
+        t for t in terms_of(goal) if t.op in ("if", "floor", "ceil", "sign") or (t.op == "pow" and t.args[1].free)
     )
-    return not hidden and bool(slopes.calls(poly(slack(goal))))
+    return not any(t.free for t in hidden) and bool(slopes.calls(poly(slack(goal))))
 
 
 def _is_incidental(fact: Theorem) -> bool:
@@ -129,13 +132,30 @@ def _is_incidental(fact: Theorem) -> bool:
     return read(fact)[1] == "ne" and any(a.args for a in P.atoms(read(fact)[0]))
 
 
+def _over_the_reals(ctx: Context, goal: Term) -> Theorem | None:
+    facts = [t for t in points.explicit_facts(ctx, goal) if not _is_incidental(t)]
+    whole = [n for n in points.variables(goal, *(t.formula for t in facts)) if n.type == INTEGER]
+    if not whole:
+        return Region.around(ctx, goal, RULES).among(facts).proof(goal)
+    names = {n: ctx.fresh("x", REAL, goal) for n in whole}
+    apart = Context(ctx.solver, ctx.budget, names=ctx.names, path=ctx.path)
+    for x in names.values():
+        apart.fix(x)
+    rounded = (make(kind, P.to_term(p), 0) for p, kind in (tightened(*read(t)) for t in facts))
+    apart.assume(T.replace(T.conj(*rounded), names))
+    found = apart.close(_over_the_reals(apart, T.replace(goal, names)))
+    for n in whole:
+        found = found and specialized(found, n)
+    return found and follows(goal, found, *facts)
+
+
 def by_slopes(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     attempt = ("slopes", goal, hash(frozenset(ctx.facts)))  # a greater effort would change nothing
     if attempt in ctx.budget.failed:
         return None
     ctx.budget.failed.add(attempt)
-    region = Region.around(ctx.inner(), goal, RULES)
-    found = region.among([t for t in region.facts if not _is_incidental(t)]).proof(goal)
+    with np.errstate(all="ignore"):
+        found = _over_the_reals(ctx.inner(), goal)
     if found:
         ctx.budget.failed.discard(attempt)
     return found

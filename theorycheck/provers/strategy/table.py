@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from theorycheck.provers.algebra import abstraction, existence, gram, matrices, rationalising, relations
+from theorycheck.provers.algebra import abstraction, existence, gram, integers, matrices, rationalising, relations
 from theorycheck.provers.convexity import (
     composition,
     criteria,
@@ -33,9 +33,12 @@ from theorycheck.provers.facts import folds, norms, scalars, symmetry, vectors  
 from theorycheck.provers.facts import matrices as matrix_facts  # noqa: F401
 from theorycheck.provers.inequalities import (
     calculus,
+    cyclic,
     estimating,
+    factorials,
     intervals,
     monotone,
+    orders,
     restating,
     segments,
     tangents,
@@ -46,7 +49,16 @@ from theorycheck.provers.limits import expanding, passing, regularity, threshold
 from theorycheck.provers.probability import methods as chance
 from theorycheck.provers.probability import potentials, sampling
 from theorycheck.provers.strategy import connectives
-from theorycheck.provers.sums import binomials, closed_forms, induction, means, strengthening, termwise, unrolling
+from theorycheck.provers.sums import (
+    binomials,
+    closed_forms,
+    induction,
+    least,
+    means,
+    strengthening,
+    termwise,
+    unrolling,
+)
 
 _ASYMPTOTIC = {*LIMITS, *(f"not {kind}" for kind in LIMITS), "or", "exists"}
 _CLASSES = {"convex", "convex_on", "strongly_convex", "smooth", "lipschitz", "minimizer"}
@@ -71,6 +83,7 @@ METHODS = [
     Method(far.by_a_far_point, {"false"}, QUICK, 1200, (_SUBGOALS,)),
     Method(induction.by_induction, {"le", "ge", "eq"}, QUICK, 4000, (_SUBGOALS,), potentials.is_recurrent),
     Method(strengthening.by_a_stronger_statement, {"le", "ge"}, QUICK, 3000, (_SUBGOALS,)),
+    Method(least.by_the_mean, {"le", "ge", "exists"}, QUICK, 3000, (_SUBGOALS,), least.is_concerned),
     Method(binomials.by_binomial_sums, COMPARISONS, QUICK, 3000, (_SUBGOALS,)),
     Method(potentials.by_potential, {"le", "ge"}, QUICK, 6000, (_SUBGOALS,), potentials.is_concerned),
     Method(potentials.by_potential, {"le", "ge"}, QUICK, 900, (_SUBGOALS,), potentials.is_a_regret),
@@ -78,6 +91,9 @@ METHODS = [
     Method(chance.by_means, _POLYNOMIAL, PLAIN, 6000, only_if=chance.is_concerned),
     Method(
         interpolation.by_members, ATOMIC, SIDE, UNLIMITED, (Inside(steps.CLASS),), interpolation.has_members, final=True
+    ),
+    Method(
+        interpolation.by_subgradients, COMPARISONS, QUICK, UNLIMITED, only_if=interpolation.has_subgradients, final=True
     ),
     Method(rationalising.by_rationalising, INEQUALITIES, QUICK, 6000, (_SUBGOALS,), rationalising.is_pending),
     Method(stationarity.by_stationarity, RELATIONS, QUICK, UNLIMITED, only_if=stationarity.is_pending, final=True),
@@ -92,6 +108,7 @@ METHODS = [
     Method(induction.jointly, {"and"}, QUICK, 1000, (_SUBGOALS,)),
     Method(thresholds.never, {"not eventually"}, PLAIN, UNLIMITED),
     Method(existence.by_duality, {"exists"}, SIDE, UNLIMITED),
+    Method(orders.in_orders, INEQUALITIES, QUICK, 2500, only_if=orders.is_inside, final=True),
     # A subgoal that fails in floats can follow only from a contradiction, which is worth a glance and no more.
     Method(relations.at_a_glance, COMPARISONS, PLAIN, UNLIMITED, only_if=relations.is_hopeless, final=True),
     # Goals of a special kind
@@ -123,16 +140,24 @@ METHODS = [
     Method(passing.by_substitution, LIMITS, PLAIN, 1500),
     Method(expanding.by_expansion, _ASYMPTOTIC, SIDE, 4000),
     Method(thresholds.in_the_end, {"eventually"}, SIDE, 5000),
+    Method(existence.by_instance, {"exists"}, QUICK, 100, (_SUBGOALS,), orders.has_parameters),
+    Method(orders.by_orders, {"exists"}, QUICK, 900, (_SUBGOALS,), orders.has_parameters),
     Method(existence.by_instance, {"exists"}, SIDE, 4000),
+    Method(orders.by_orders, {"exists"}, THOROUGH, 2500, (_SUBGOALS,)),
     Method(existence.by_escaping, {"exists"}, QUICK, 1500, (Inside(steps.ESCAPE),)),
     Method(relations.at_a_glance, {"exists"}, SIDE, UNLIMITED),
     # Relations, the cheaper methods first
     Method(relations.as_stated, COMPARISONS, SIDE, 40),
     Method(termwise.as_cited, COMPARISONS, PLAIN, 500, (_TRIPLE_SUMS, Inside(unless=QUICK))),
     Method(monotone.as_cited, COMPARISONS, PLAIN, 1500, (_SUBGOALS,)),
+    Method(factorials.by_ratios, INEQUALITIES, QUICK, 3000, (_SUBGOALS,), factorials.is_concerned),
     Method(gram.by_completing, INEQUALITIES, PLAIN, 100),
     Method(abstraction.by_abstraction, RELATIONS, PLAIN, 80, (_SUBGOALS,)),
+    Method(cyclic.by_shares, INEQUALITIES, QUICK, 600, _AUXILIARY, cyclic.is_cyclic),
+    Method(tangents.by_tangent_lines, INEQUALITIES, QUICK, 400, (_SUBGOALS,), cyclic.is_cyclic),
+    Method(estimating.by_signs, INEQUALITIES, QUICK, 3000, _AUXILIARY, cyclic.is_cyclic),
     Method(relations.directly, ATOMIC, SIDE, 3000),
+    Method(integers.by_branching, ATOMIC, QUICK, 600, (_SUBGOALS,), integers.is_concerned),
     Method(passing.by_passing, {"le", "ge", "eq"}, PLAIN, 600, (Inside(steps.PASSING),)),
     Method(intervals.by_cover, INEQUALITIES, PLAIN, 1000),
     Method(relations.by_tangents, ATOMIC, QUICK, 200),

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 
+from theorycheck.kernel.proof import logic
 from theorycheck.kernel.proof import polynomial as P
 from theorycheck.kernel.proof.ring import normal, poly
 from theorycheck.kernel.proof.theorem import Theorem
 from theorycheck.logic import terms as T
-from theorycheck.logic.terms import ONE, Term
-from theorycheck.logic.types import INTEGER, REAL, arrow
+from theorycheck.logic.terms import ONE, Term, lam
+from theorycheck.logic.types import INTEGER
+from theorycheck.provers.algebra.regions import combined
 from theorycheck.provers.core import steps
-from theorycheck.provers.core.context import PLAIN, THOROUGH, Context
-from theorycheck.provers.core.generalising import in_general
-from theorycheck.provers.core.tactics import closed_subterms, follows, mentions
+from theorycheck.provers.core.context import PLAIN, Context
+from theorycheck.provers.core.tactics import cite, closed_subterms, follows, mentions
 from theorycheck.provers.facts.scalars import cancelled
 from theorycheck.provers.sums.induction import by_induction
 
@@ -45,25 +47,57 @@ def _by_potential(
     return None if initial.free & count else by_induction(ctx, stronger, effort)
 
 
+def _ratio(decay: Term, n: Term) -> Term | None:
+    """Of one value to the last, or for an exponential its tangent."""
+    slope = normal(T.substitute(decay.args[-1], {n: n + 1}) - decay.args[-1])
+    if n in slope.free or (decay.op == "pow" and (n in decay.args[0].free or T.rational(slope) is None)):
+        return None
+    return 1 + slope if decay.op == "exp" else decay.args[0] if slope == ONE else decay.args[0] ** slope
+
+
 def _by_contraction(
     ctx: Context, small: Term, large: Term, member: Term, starts: list[Term], effort: int
 ) -> Theorem | None:
     """What the power multiplies falls by its base in each step. That lemma has no power in it."""
-    n = member.args[1]
-    powers = [s for s in closed_subterms(large) if s.op == "pow" and s.args[1] == n]
-    if len(powers) != 1 or n.op != "var":
+    n = min(member.args[1].free, key=str)
+    decays = [s for s in closed_subterms(large) if s.op in ("pow", "exp") and n in s.args[-1].free]
+    q = _ratio(decays[0], n) if len(decays) == 1 else None
+    if q is None:
         return None
-    potential = T.replace(large, dict.fromkeys(starts, member) | {powers[0]: ONE})
-    if found := ctx.within(500, lambda: by_induction(ctx, T.le(small, large), effort)):
-        return found
-    names = ctx.inner()
-    u, q, k = names.fresh("u", arrow(INTEGER, REAL)), names.fresh("q", REAL), names.fresh("k", INTEGER)
-    premises = [T.ge(n, 0), T.ge(q, 0), T.forall(k, T.implies(T.ge(k, 0), T.le(u(k + 1), q * u(k))))]
-    values = {u: T.lam(n, potential), q: powers[0].args[0]}
-    known = ctx.prove_all([T.unfold(T.substitute(premise, values)) for premise in premises], effort)
-    apart = Context(ctx.solver, ctx.budget, names=names.names)
-    rule = known and in_general(apart, steps.STRONGER, premises, T.le(u(n), q**n * u(0)), values, THOROUGH)
-    return follows(rule.formula.args[1], rule, *known) if known and rule else None
+    initial, first = T.replace(large, {decays[0]: ONE}), normal(n - member.args[1])
+    if n in initial.free | first.free or normal(decays[0] * initial) != normal(large):
+        return None
+    potential, decay = lam(n, T.replace(initial, dict.fromkeys(starts, member))), lam(n, decays[0])
+    bound, inner = lam(n, T.le(potential(n), large)), ctx.inner()
+    k = inner.fix(inner.fresh("k", INTEGER, large))
+    inner.assume(T.conj(T.le(first, k), T.lt(k, n)))
+    gain = decay(k + 1) - q * decay(k)
+    wanted = [T.ge(q, 0), T.le(potential(k + 1), q * potential(k))]
+    wanted += [T.eq(gain, 0)] if decays[0].op == "pow" else [T.ge(gain, 0), T.ge(initial, 0)]
+    known = inner.prove_all(map(T.unfold, wanted), effort)
+    ends = known and ctx.prove_all(map(T.unfold, [T.le(first, n), bound(first), T.le(small, potential(n))]), effort)
+    if not (known and ends):
+        return None
+    before = logic.assume(T.unfold(bound(k)))
+    last = (ONE, [4], initial) if decays[0].op == "pow" else (ONE, [4, 5], ONE)
+    after = combined(
+        T.unfold(bound(k + 1)), [before, *known], (ONE, [0], ONE), (ONE, [1, 2], ONE), (ONE, [3], ONE), last
+    )
+    step = inner.close(logic.discharge(before.formula, after))
+    total = step and follows(T.unfold(bound(n)), cite("induction", bound, first, n), step, *ends[:2])
+    return total and combined(T.le(small, large), [total, ends[2]], *((ONE, [j], ONE) for j in range(3)))
+
+
+def _learn_membership(ctx: Context, sequence: Term) -> None:
+    """Projected iterates stay in the set in which they start."""
+    rules = (t.formula for t in ctx.focus() if t.formula.op == "forall" and sequence in t.formula.free)
+    for region in dict.fromkeys(s.args[0] for rule in rules for s in T.subterms(rule) if s.op == "proj"):
+        k = ctx.inner().fresh("k", INTEGER, sequence)
+        inner = ctx.inner()
+        inner.assume(T.ge(inner.fix(k), 0))
+        found = None if region.loose else ctx.within(200, partial(by_induction, inner, region(sequence(k)), PLAIN))
+        if everywhere := inner.close(found):
+            ctx.add(everywhere)
 
 
 def by_a_stronger_statement(ctx: Context, goal: Term, effort: int) -> Theorem | None:
@@ -71,6 +105,7 @@ def by_a_stronger_statement(ctx: Context, goal: Term, effort: int) -> Theorem | 
     if (iterates := _iterates(ctx, small, large)) is None:
         return None
     inner = ctx.inner(steps.STRONGER)
+    _learn_membership(inner, iterates[0].args[0])
     found = _by_potential(inner, small, large, *iterates, effort) or _by_contraction(
         inner, small, large, *iterates, effort
     )
