@@ -149,6 +149,9 @@ def for_existence(statement: Statement, seed: int) -> Iterator[Values]:
         statement, variables=(*statement.variables, *unknowns), premises=(*statement.premises, *bounds), conclusion=body
     )
     guesses = Guesses(inner, Sought(0, names, terms if len(terms) <= MAX_TERMS else ()), seed)
+    exponents = {v.data for s in T.subterms(body) if s.op == "pow" for v in s.args[1].free}
+    if len(names) == 1 and len(terms) == 1 and terms[0] in exponents:  # no polynomial in it is large enough
+        yield from ({names[0]: form.format(terms[0])} for form in ("1/{}", "{0}^{0}"))
     yield from islice(guesses.tight(wide=False), 2)
     if len(names) == 1:
         size = " + ".join(["1", *(f"abs({name})" for name in terms)])

@@ -19,7 +19,7 @@ from theorycheck.logic.types import INTEGER, REAL, fits
 from theorycheck.numeric.margins import Batch
 from theorycheck.provers.core import steps
 from theorycheck.provers.core.context import PLAIN, SIDE, Context
-from theorycheck.provers.core.samples import is_numeric
+from theorycheck.provers.core.samples import is_numeric, plausible
 from theorycheck.provers.core.tactics import cite, closed_subterms, follows, pushed, split, witness
 
 LEAD = 10
@@ -51,11 +51,24 @@ def by_instance(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     return _one_of(ctx, goal, [v for v in dict.fromkeys(spoken) if v.type == x.type][:4]) if effort > SIDE else None
 
 
+def _seems_false(ctx: Context, goal: Term) -> bool:
+    inner = ctx.inner()
+    if goal.op == "forall":
+        return _seems_false(inner, goal.args[0](inner.fresh("x", T.domain(goal.args[0]), goal)))
+    if goal.op == "implies" and is_numeric(goal.args[0]):
+        inner.assume(goal.args[0])
+        return _seems_false(inner, goal.args[1])
+    if goal.op == "apply" and goal.args[0].op == "lambda":
+        return _seems_false(ctx, T.unfold(goal))
+    return _seems_false(ctx, goal.args[1]) if goal.op == "and" else plausible(ctx, goal) is False
+
+
 def at_values(ctx: Context, goal: Term, values: Sequence[Term], effort: int) -> Theorem | None:
     """The goal, with these values for its `exists` in order. Conditions may stand between them."""
     shape = pushed(goal)
     if values and shape.op == "exists" and fits(values[0].type, T.domain(shape.args[0])):
-        found = at_values(ctx, T.unfold(shape.args[0](values[0])), values[1:], effort)
+        instance = T.unfold(shape.args[0](values[0]))
+        found = None if _seems_false(ctx, instance) else at_values(ctx, instance, values[1:], effort)
         return found and follows(goal, witness(shape, values[0], found))
     if values and shape.op == "and":
         first = at_values(ctx, shape.args[0], values, effort)

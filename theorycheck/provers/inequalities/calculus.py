@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from fractions import Fraction
 
@@ -18,13 +19,15 @@ from theorycheck.provers.algebra import positivity, powers, relations, rules
 from theorycheck.provers.algebra.radicals import read
 from theorycheck.provers.algebra.regions import Region, Rule, combined, inequality
 from theorycheck.provers.core import points
-from theorycheck.provers.core.context import PLAIN, Context
+from theorycheck.provers.core.context import PLAIN, SIDE, Context
 from theorycheck.provers.core.matching import terms_of
-from theorycheck.provers.core.samples import is_numeric
-from theorycheck.provers.core.tactics import cite, detach, follows, slack, specialized, split
+from theorycheck.provers.core.samples import estimate, interval, is_numeric
+from theorycheck.provers.core.tactics import antisymmetry, cite, congruence, detach, follows, slack, specialized, split
 from theorycheck.provers.inequalities import constants, curves, slopes
 from theorycheck.provers.inequalities.estimating import exponential
 from theorycheck.provers.inequalities.monotone import zeros
+
+MAX_VALUES = 30  # of an integer, tried one by one
 
 
 def _by_the_facts(region: Region, p: Poly, strict: bool) -> Theorem | None:
@@ -132,11 +135,34 @@ def _is_incidental(fact: Theorem) -> bool:
     return read(fact)[1] == "ne" and any(a.args for a in P.atoms(read(fact)[0]))
 
 
+def _first_values(ctx: Context, goal: Term, n: Term) -> range:
+    """The integers up to the last stretch between two of them on which the goal fails."""
+    lo, hi = map(float, interval(ctx, n, {}))
+    if not math.isfinite(lo):
+        return range(0)
+    x, xs = T.var("#x"), np.linspace(lo, min(hi, lo + MAX_VALUES), 40 * MAX_VALUES + 1)
+    value, error = estimate(T.replace(slack(goal), {n: x}), {x: xs})
+    failing = xs[value < -error]
+    return range(math.ceil(lo), math.ceil(failing[-1]) + 1) if len(failing) and failing[-1] < xs[-1] else range(0)
+
+
+def _one_by_one(ctx: Context, goal: Term, n: Term, values: range) -> Theorem | None:
+    inner = ctx.inner()
+    inner.assume(T.gt(n, values[-1]))
+    cases = [ctx.prove(T.ge(n, values[0]), SIDE), inner.close(_over_the_reals(inner, goal))]
+    for k in map(T.num, values):
+        cases += [ctx.prove(T.substitute(goal, {n: k}), PLAIN) if all(cases) else None]
+        cases += [congruence(goal, n, k), antisymmetry(n, k)]
+    return follows(goal, *filter(None, cases)) if all(cases) else None
+
+
 def _over_the_reals(ctx: Context, goal: Term) -> Theorem | None:
     facts = [t for t in points.explicit_facts(ctx, goal) if not _is_incidental(t)]
     whole = [n for n in points.variables(goal, *(t.formula for t in facts)) if n.type == INTEGER]
     if not whole:
         return Region.around(ctx, goal, RULES).among(facts).proof(goal)
+    if len(whole) == len(goal.free) == 1 and (values := _first_values(ctx, goal, whole[0])):
+        return _one_by_one(ctx, goal, whole[0], values)
     names = {n: ctx.fresh("x", REAL, goal) for n in whole}
     apart = Context(ctx.solver, ctx.budget, names=ctx.names, path=ctx.path)
     for x in names.values():

@@ -21,7 +21,7 @@ def cases(ctx: Context, goal: Term, n: Term, start: Term) -> tuple[Theorem, Term
     return principle, reach, *rest.args  # type: ignore[return-value]
 
 
-def by_induction(ctx: Context, goal: Term, effort: int) -> Theorem | None:
+def by_induction(ctx: Context, goal: Term, effort: int, first: Term | None = None) -> Theorem | None:
     """The hypotheses stay as they are, about n itself, and the goal is proved for each k up to n."""
     places = [
         t.args[2] if t.op in FOLDS else t.args[-1]
@@ -37,10 +37,10 @@ def by_induction(ctx: Context, goal: Term, effort: int) -> Theorem | None:
             {normal(end) for end, side in bounds_on(ctx, n) if side > 0 and end.type == INTEGER},
             key=lambda e: (bool(e.free), -(T.rational(e) or 0), e.digest),
         )
-        for start in list(dict.fromkeys([*starts[:2], T.ZERO]))[:3]:
-            principle, reach, first, step = cases(inner, goal, n, start)
+        for start in [first] if first else list(dict.fromkeys([*starts[:2], T.ZERO]))[:3]:
+            principle, reach, base, step = cases(inner, goal, n, start)
             proofs = inner.prove_all([reach], SIDE)
-            proofs = proofs and inner.prove_all([reach, first, step], QUICK)
+            proofs = proofs and inner.prove_all([reach, base, step], QUICK)
             if proofs:
                 return follows(goal, principle, *proofs)
     return None

@@ -44,7 +44,11 @@ def _by_potential(
     weight = math.prod((a.args[1] ** max(dict(m).get(a.digest, 0) for m in p) for a in moving), start=ONE)
     initial = cancelled(weight * large) or normal(weight * large)
     stronger = T.le(weight * small + T.replace(initial, dict.fromkeys(starts, member)), initial)
-    return None if initial.free & count else by_induction(ctx, stronger, effort)
+    if initial.free & count:
+        return None
+    # From 0 on, the rule does not write out the member that the step starts from.
+    fresh = member.args[1].op == "var" and not poly(T.substitute(weight, {member.args[1]: T.ZERO}))
+    return (by_induction(ctx, stronger, effort, T.ZERO) if fresh else None) or by_induction(ctx, stronger, effort)
 
 
 def _ratio(decay: Term, n: Term) -> Term | None:
