@@ -73,6 +73,13 @@ class Region:
         kept = {normal(t.formula): t for t in (*facts, *cleared)}
         return replace(self, facts=list(kept.values()), roots=dict(self.roots), _signs={}, _values={})
 
+    def context(self) -> Context:
+        """One that knows these facts and no others."""
+        found = Context(self.ctx.solver, self.ctx.budget, names=set(self.ctx.names), path=self.ctx.path)
+        for fact in self.facts:
+            found.add(fact)
+        return found
+
     def given(self, fact: Theorem) -> Region:
         return replace(self.among([*self.facts, fact]), at=points.meeting([fact.formula], self.at))
 

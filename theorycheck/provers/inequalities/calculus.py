@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from fractions import Fraction
+from itertools import chain
 
 import numpy as np
 
@@ -23,7 +24,7 @@ from theorycheck.provers.core.context import PLAIN, SIDE, Context
 from theorycheck.provers.core.matching import terms_of
 from theorycheck.provers.core.samples import estimate, interval, is_numeric
 from theorycheck.provers.core.tactics import antisymmetry, cite, congruence, detach, follows, slack, specialized, split
-from theorycheck.provers.inequalities import constants, curves, slopes
+from theorycheck.provers.inequalities import constants, curves, reductions, slopes
 from theorycheck.provers.inequalities.estimating import exponential
 from theorycheck.provers.inequalities.monotone import zeros
 
@@ -34,9 +35,7 @@ def _by_the_facts(region: Region, p: Poly, strict: bool) -> Theorem | None:
     """With so few variables, z3 copes with roots that powers do not remove."""
     if not any(a.free for a in powers.roots_in(region, p)) or len(P.to_term(p).free) > 2:
         return None
-    apart = Context(region.ctx.solver, region.ctx.budget, path=region.ctx.path)
-    for fact in region.facts:
-        apart.add(fact)
+    apart = region.context()
     found = apart.within(150, lambda: relations.directly(apart, inequality(p, strict), PLAIN))
     return found and follows(inequality(p, strict), found)
 
@@ -55,10 +54,13 @@ def _by_quadrant(region: Region, p: Poly, strict: bool) -> Theorem | None:
     return known and follows(inequality(p, strict), fact, known)
 
 
+def _kinks(p: Poly) -> list[Term]:
+    return sorted((s for s in T.subterms(P.to_term(p)) if s.op in ("abs", "min", "max")), key=lambda s: s.size)
+
+
 def _by_one_branch(region: Region, p: Poly, strict: bool) -> Theorem | None:
     """A condition on the value of a function says little of the variable, so it is decided and not assumed."""
-    kinks = [s for s in T.subterms(P.to_term(p)) if s.op in ("abs", "min", "max")]
-    for kink in sorted(kinks, key=lambda s: s.size)[:1]:
+    for kink in _kinks(p)[:1]:
         gap = poly(kink.args[0] - (0 if kink.op == "abs" else kink.args[1]))
         if signed := region.signed(gap, False):
             known = signed[1]
@@ -66,7 +68,11 @@ def _by_one_branch(region: Region, p: Poly, strict: bool) -> Theorem | None:
             equation = next(detach(t, known) for t in fact[-2:] if normal(t.formula.args[0]) == normal(known.formula))
             return region.rewritten(p, strict, equation)
         places = (poly(x - c) for x in points.variables(kink) for c in zeros(P.to_term(gap), x))
-        for cut in (cut for cut in places if not region.side(cut) and not slopes.calls(cut)):
+        for cut in (
+            cut
+            for cut in chain(places, curves.crossings(region, gap))
+            if not region.side(cut) and not slopes.calls(cut)
+        ):
             return region.by_cases(cut, p, strict)
     return None
 
@@ -99,7 +105,7 @@ def _by_isolating(region: Region, p: Poly, strict: bool) -> Theorem | None:
 
 def _by_calculus(region: Region, p: Poly, strict: bool) -> Theorem | None:
     """Derivatives get rid of a polynomial beside a function, but not of a root."""
-    if not slopes.calls(p):
+    if not slopes.calls(p) or _kinks(p):
         return None
     lasting = any(call.op in ("exp", "sin", "cos") for call in slopes.calls(p))
     order: list[Rule] = [_by_isolating, _by_derivative]
@@ -114,6 +120,9 @@ RULES = (
     _by_quadrant,
     _by_one_branch,
     *rules.SIMPLIFYING,
+    reductions.by_solving,
+    reductions.by_naming,
+    reductions.by_splitting_logs,
     positivity.by_clearing,
     _by_calculus,
     constants.by_vanishing,

@@ -329,3 +329,15 @@ def by_sketching(region: Region, p: Poly, strict: bool) -> Theorem | None:
         return None
     curve = _Curve(region, p, strict, x, _end(region, x, 1), _end(region, x, -1))
     return curve.proof() if curve.region.seems(p) else None
+
+
+def crossings(region: Region, p: Poly) -> Iterator[Poly]:
+    """x − c, for each simple constant c at which a function of one variable changes its sign."""
+    whole = P.to_term(p)
+    for x in whole.free if len(whole.free) == 1 else ():
+        xs = np.sort(region.at[x])
+        signs = np.sign(points.value(whole, {x: xs}))
+        for k in np.flatnonzero(signs[1:] * signs[:-1] < 0)[:8]:
+            finer = np.linspace(xs[k], xs[k + 1], 5000)
+            near = float(finer[np.argmin(abs(points.value(whole, {x: finer})))])
+            yield from (poly(x - c) for c in _recognised(near) if sign_of(T.substitute(whole, {x: c})) == 0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from theorycheck.kernel.proof import logic
 from theorycheck.kernel.proof import polynomial as P
@@ -101,11 +101,19 @@ def by_ratios(ctx: Context, goal: Term, effort: int) -> Theorem | None:
         found = inside and by_ratios(ctx, step.formula.args[1].args[1], effort)
         return follows(goal, found, step, inside, cite("cases", *t.args)) if found and inside else None
     logs = Logarithms(ctx.inner(steps.LOGARITHMS))
+    taken = [s.args[0] for s in closed_subterms(goal) if s.op == "log" and s.free]
+    if any(_factorials(T.ge(t, 0)) for t in taken):
+        return _in_logs(logs, goal, [t for t in taken if logs.positive(t)])
     if (order := logs.compare(*goal.args)) is None:
         return None
-    found = _inductively(logs.ctx, T.rebuild(goal, map(logs.expanded, goal.args)))
-    if found is None:
-        return _as_a_term(ctx, goal)
-    equations = filter(None, map(logs.expansion, goal.args))
-    in_logs = from_relations(T.rebuild(goal, map(log, goal.args)), [found, *equations], (), ctx.budget)
-    return in_logs and follows(goal, order, in_logs)
+    found = _in_logs(logs, T.rebuild(goal, map(log, goal.args)), goal.args)
+    return follows(goal, order, found) if found else _as_a_term(ctx, goal)
+
+
+def _in_logs(logs: Logarithms, goal: Term, products: Sequence[Term]) -> Theorem | None:
+    links, expanded = list[Theorem](), goal
+    for equation in filter(None, map(logs.expansion, reversed(products))):
+        links += [equation, congruence(expanded, *equation.formula.args)]
+        expanded = links[-1].formula.args[1].args[1]
+    found = _inductively(logs.ctx, expanded)
+    return found and follows(goal, found, *links)

@@ -175,7 +175,7 @@ def by_touching(region: Region, p: Poly, strict: bool) -> Theorem | None:
         own = tuple(item for item in m if _is_radical(ATOMS[item[0]]))
         groups.setdefault(own, {})[tuple(item for item in m if item not in own)] = c
     rest = groups.pop((), {})
-    if len(groups) < 3:
+    if len(groups) < 3 or len(P.to_term(p).free) < 2:
         return None
     radicals = [Radical(m, coefficient, region.side(coefficient)) for m, coefficient in groups.items()]
     if not all(radical.side for radical in radicals):

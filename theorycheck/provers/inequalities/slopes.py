@@ -124,6 +124,7 @@ def _anchors(region: Region, p: Poly, x: Term) -> Iterator[Term]:
     """Where the function or its slope may vanish, and the ends of the range."""
     whole = P.to_term(p)
     ends = [found[0] for fact in region.facts if (found := bound_on(fact, x))]
+    ends += [c for fact in region.facts if not bound_on(fact, x) for c in zeros(slack(fact.formula), x)]
     others = [y for y in points.variables(whole) if y != x]
     critical = zeros(calculus.differential(lam(x, whole), x, ONE)[1], x) if len(p) < 30 else []
     return iter(dict.fromkeys(map(normal, [*others, T.ZERO, ONE, *ends, *critical])))

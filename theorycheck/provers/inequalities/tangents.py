@@ -14,13 +14,13 @@ from theorycheck.logic import terms as T
 from theorycheck.logic.terms import Term, lam, make
 from theorycheck.logic.types import REAL
 from theorycheck.provers.algebra.positivity import by_powers_of
-from theorycheck.provers.algebra.regions import Region
+from theorycheck.provers.algebra.regions import Region, combined, inequality
 from theorycheck.provers.algebra.relations import by_comparison, directly
 from theorycheck.provers.core import points, steps
 from theorycheck.provers.core.context import PLAIN, SIDE, Context
 from theorycheck.provers.core.generalising import in_general
 from theorycheck.provers.core.matching import terms_of
-from theorycheck.provers.core.samples import is_numeric
+from theorycheck.provers.core.samples import is_numeric, plausible
 from theorycheck.provers.core.tactics import cite, detach, follows, slack, split
 
 _X = T.var("#x")
@@ -118,3 +118,19 @@ def below_an_exponential(ctx: Context, goal: Term, effort: int) -> Theorem | Non
         return None
     fact = cite("power_exp", *small.args)
     return ctx.use(fact, PLAIN) if normal(fact.formula.args[1]) == normal(goal) else None
+
+
+def by_an_exponential(ctx: Context, goal: Term, effort: int) -> Theorem | None:
+    """The same, for a power such as (1 − p)ⁿ that is one factor of the smaller side."""
+    p = poly(slack(goal)) if is_numeric(goal) else {}
+    for power in (a for a in P.atoms(p) if a.op == "pow" and a.args[1].free and poly(a.args[0]).get(()) == 1):
+        parts, fact = by_powers_of(p, power), cite("power_exp", *power.args)
+        weight, inner = -P.to_term(parts.get(1, {})), ctx.inner(steps.TANGENT)
+        relaxed = T.replace(inequality(p, goal.op in ("lt", "gt")), {power: fact.formula.args[1].args[1]})
+        if max(parts) == 1 and plausible(ctx, relaxed) and (above := inner.use(fact, PLAIN)):
+            known = inner.prove_all([T.ge(weight, 0)], PLAIN)
+            if known and (found := inner.prove(relaxed, effort)):
+                return combined(
+                    goal, [found, above, *known], (T.ONE, [0], T.ONE), (T.ONE, [1], T.ONE), (T.ONE, [2, 3], T.ONE)
+                )
+    return None

@@ -88,6 +88,12 @@ def _linear_factors(ctx: Context, root: Term) -> list[Term]:
     return forms if all(ctx.prove(T.ge(form, 0), SIDE) for form in forms) else []
 
 
+def has_roots_and_calls(ctx: Context, goal: Term) -> bool:
+    """Derivatives would pile up the roots of several variables."""
+    terms = [t for t in terms_of(goal) if t.free] if is_numeric(goal) else []
+    return sum(bool(order(t)) and t.args[0].op == "var" for t in terms) > 1 and any(t.op == "log" for t in terms)
+
+
 def under_roots(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     """Of the linear radicands, those become powers of which the others are sums."""
     roots = [t for t in terms_of(goal) if t.free and order(t)] if is_numeric(goal) else []

@@ -59,6 +59,8 @@ def briefly(ctx: Context, goal: Term, effort: int) -> Theorem | None:
         t.op == "apply" and t.args[1].type == INTEGER and t.args[1].free for t in terms_of(goal)
     )
     recurrent |= any(_is_random_member(s) for s in T.subterms(goal))
+    if explicit and goal.op in ("le", "lt") and goal.args[0].op == "sum":  # a fixed bound leaves no room for a term
+        explicit = not goal.args[0].args[2].free.isdisjoint(goal.args[1].free)
     likely = recurrent or nested or explicit or any(t.op in ("prod", "factorial") for t in terms_of(goal))
     return by_induction(ctx, goal, effort) if likely else None
 
