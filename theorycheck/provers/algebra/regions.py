@@ -73,6 +73,10 @@ class Region:
         kept = {normal(t.formula): t for t in (*facts, *cleared)}
         return replace(self, facts=list(kept.values()), roots=dict(self.roots), _signs={}, _values={})
 
+    def with_points(self, more: points.Points) -> Region:
+        at = {x: np.concatenate([values, more[x]]) for x, values in self.at.items() if x in more}
+        return replace(self, at=at, _values={}) if at.keys() == self.at.keys() else self
+
     def context(self) -> Context:
         """One that knows these facts and no others."""
         found = Context(self.ctx.solver, self.ctx.budget, names=set(self.ctx.names), path=self.ctx.path)
@@ -83,7 +87,7 @@ class Region:
     def given(self, fact: Theorem) -> Region:
         return replace(self.among([*self.facts, fact]), at=points.meeting([fact.formula], self.at))
 
-    def _floats(self, p: Poly) -> tuple[Array, Array]:
+    def floats(self, p: Poly) -> tuple[Array, Array]:
         """The values at the points, and a bound on their errors."""
         total = size = 0.0
         self.ctx.budget.spend(len(p) / 50)
@@ -101,17 +105,17 @@ class Region:
 
     def seems(self, p: Poly) -> bool:
         """Whether floats see no point at which it is negative."""
-        value, error = self._floats(p)
+        value, error = self.floats(p)
         return not np.any(value < -error)
 
     def margin(self, p: Poly) -> Fraction:
         """A power of 2 well below the values that floats see, or 0."""
-        least = float(np.min(self._floats(p)[0], initial=np.inf))
+        least = float(np.min(self.floats(p)[0], initial=np.inf))
         return Fraction(2) ** (math.floor(math.log2(least)) - 5) if 1e-30 < least < np.inf else Fraction(0)
 
     def side(self, p: Poly) -> int:
         """The sign that floats see, or 0 if they see both."""
-        value, error = self._floats(p)
+        value, error = self.floats(p)
         return 1 if not np.any(value < -error) else 0 if np.any(value > error) else -1
 
     def sign(self, p: Poly, strict: bool = False) -> Theorem | None:

@@ -8,9 +8,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import NamedTuple
+from itertools import combinations, product
+
+import numpy as np
 
 from theorycheck.kernel.proof import polynomial as P
 from theorycheck.kernel.proof.calculus import differential
@@ -19,18 +22,20 @@ from theorycheck.kernel.proof.ring import poly
 from theorycheck.kernel.proof.theorem import Theorem
 from theorycheck.logic import terms as T
 from theorycheck.logic.terms import ONE, Term
+from theorycheck.numeric.values import Array
 from theorycheck.provers.algebra.constraints import by_degree, homogenised, normalisations
 from theorycheck.provers.algebra.positivity import order
 from theorycheck.provers.algebra.powers import constant_root
 from theorycheck.provers.algebra.regions import Region, combined, inequality
 from theorycheck.provers.core import points
 from theorycheck.provers.facts.scalars import cancelled
-from theorycheck.provers.facts.signs import quotient
+from theorycheck.provers.facts.signs import net_powers, quotient
 
 Guide = Callable[[Term], "Term | None"]  # for one root
 
 
-class Radical(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Radical:
     """A product of powers of roots, with its coefficient and the sign of that."""
 
     monomial: Monomial
@@ -77,7 +82,9 @@ def _mean(region: Region, among: Term | None, root: Term) -> Term | None:
     """A power of the sum of the variables, of the degree that the root has."""
     degrees = by_degree(_form(region, root))
     total = sum(points.variables(among or root), T.ZERO)
-    return total ** (max(degrees) // order(root)) if len(degrees) == 1 and max(degrees) % order(root) == 0 else None
+    power = total ** Fraction(max(degrees), order(root))
+    known = {a for a in T.subterms(among) if order(a)} if among else set()  # no new root may come in
+    return power if len(degrees) == 1 and all(a in known for a in P.atoms(poly(power)) if order(a)) else None
 
 
 def _tangent(centre: points.Points, root: Term) -> Term | None:
@@ -145,13 +152,64 @@ def _touching(radical: Radical, guide: Term | None, centre: points.Points) -> Te
     return P.to_term(P.scale(constant_root(P.rational(exact), k), 1 if ratio > 0 else -1)) * guide
 
 
-def _bound(radical: Radical, guide: Term, steps: int) -> Poly:
+def _bound(radical: Radical, guide: Term, steps: int) -> Term:
     """Newton's steps from the guide. The last one ends on the side that the coefficient asks for."""
     k, power, w = radical.order, radical.power, guide
     for _ in range(steps):
         w = ((k - 1) * w + power / w ** (k - 1)) / k if radical.side < 0 else k * power * w / ((k - 1) * power + w**k)
-        w = cancelled(w) or w
-    return poly(w)
+    return w
+
+
+def _factors(region: Region, radical: Radical) -> list[Term]:
+    """Of the radical's square, each as often as it occurs, once an equation has made them homogeneous."""
+    scales = [(high, low) for fact, _, high, low in normalisations(region) if fact.formula.op == "eq"]
+    whole = ONE
+    for factor, e in quotient(poly(radical.power))[1]:
+        found = homogenised(factor, *scales[0]) if scales else None
+        whole = whole * (P.to_term(found[0]) / P.to_term(scales[0][1]) ** found[2] if found else P.to_term(factor)) ** e
+    net = net_powers(quotient(poly(whole))[1])
+    return [f if e > 0 else 1 / f for f, e in net.items() for _ in range(abs(e))]
+
+
+def _orbits(radicals: list[Radical], xs: list[Term]) -> list[dict[Radical, dict[Term, Term]]]:
+    """The radicals that a shift of the variables carries into each other, with the shifts. Else those of one sign."""
+    shifts = [dict(zip(xs, xs[k:] + xs[:k], strict=True)) for k in range(len(xs))]
+    left, found = {r.monomial: r for r in radicals}, []
+    while left:
+        first = P.monomial_term(next(iter(left)))
+        images = {max(poly(T.substitute(first, shift))): shift for shift in reversed(shifts)}
+        if not images.keys() <= left.keys():
+            return [{r: {} for r in radicals if r.side == side} for side in sorted({r.side for r in radicals})]
+        found.append({left.pop(m): images[m] for m in [m for m in left if m in images]})
+    return found
+
+
+def _choices(
+    region: Region,
+    p: Poly,
+    orbit: dict[Radical, dict[Term, Term]],
+    guides: list[list[Term | None]],
+    centre: points.Points,
+) -> list[tuple[int, Array, dict[Radical, Term]]]:
+    """The bounds on these radicals that floats see to hold and to leave p positive, with their steps and losses."""
+    first, found = next(iter(orbit)), []
+    factors = _factors(region, first) if first.order == 2 and len(orbit) > 1 and orbit[first] else []
+    parts = (part for n in range(1, len(factors)) for part in combinations(factors, n)) if len(factors) <= 6 else ()
+    halves = dict.fromkeys(math.prod(part, start=ONE) for part in parts if factors[0] in part)
+    split: list[list[Term | None]] = [[T.substitute(w, shift) for shift in orbit.values()] for w in halves]
+    room, error = region.floats(p)
+    for own in [*guides, *split]:
+        region.ctx.budget.spend(1)
+        scaled = [w for r, guide in zip(orbit, own, strict=True) if (w := _touching(r, guide, centre))]
+        for steps in (0, 1) if len(scaled) == len(orbit) else ():
+            bounds = {r: _bound(r, w, steps) for r, w in zip(orbit, scaled, strict=True)}
+            losses = [
+                points.value(P.to_term(r.coefficient) * (P.monomial_term(r.monomial) - w), region.at)
+                for r, w in bounds.items()
+            ]
+            if not any(np.any(loss < -error) for loss in [*losses, room - sum(losses)]):
+                found.append((steps, sum(losses), bounds))
+    return sorted(found, key=lambda choice: choice[0])[:8]
 
 
 def _added(region: Region, p: Poly, strict: bool, bounds: list[Poly], radicals: list[Radical]) -> Theorem | None:
@@ -175,20 +233,23 @@ def by_touching(region: Region, p: Poly, strict: bool) -> Theorem | None:
         own = tuple(item for item in m if _is_radical(ATOMS[item[0]]))
         groups.setdefault(own, {})[tuple(item for item in m if item not in own)] = c
     rest = groups.pop((), {})
-    if len(groups) < 3 or len(P.to_term(p).free) < 2:
+    distinct = {s for m in groups for s in T.subterms(P.monomial_term(m)) if order(s) and s.free}
+    if len(groups) < 3 or len(distinct) < 3 or len(P.to_term(p).free) < 2:
         return None
     radicals = [Radical(m, coefficient, region.side(coefficient)) for m, coefficient in groups.items()]
     if not all(radical.side for radical in radicals):
         return None
     centre = points.diagonal([t.formula for t in region.facts], inequality(p, strict))
-    choices = []
-    for guides in _guides(region, radicals, rest, centre):
-        scaled = [_touching(radical, guide, centre) for radical, guide in zip(radicals, guides, strict=True)]
-        choices += [[w for w in scaled if w]] if all(scaled) else []
-    for steps in (0, 1):
-        for chosen in choices:
-            region.ctx.budget.spend(2 * len(radicals))
-            bounds = [_bound(radical, w, steps) for radical, w in zip(radicals, chosen, strict=True)]
-            if found := region.ctx.within(1500, partial(_added, region, p, strict, bounds, radicals)):
-                return found
+    guides = [dict(zip(radicals, own, strict=True)) for own in _guides(region, radicals, rest, centre)]
+    region = region.with_points(points.meeting([t.formula for t in region.facts], centre))  # rounding shows there
+    orbits = _orbits(radicals, sorted(P.to_term(p).free, key=lambda x: x.data))
+    each = [_choices(region, p, orbit, [[own[r] for r in orbit] for own in guides], centre) for orbit in orbits[:4]]
+    room, error = region.floats(p)
+    fitting = (c for c in product(*each) if not np.any(room - sum(loss for _, loss, _ in c) < -error))
+    for chosen in sorted(fitting, key=lambda c: sum(steps for steps, _, _ in c))[: 6 * (len(orbits) <= 4)]:
+        terms = {r: w for _, _, bounds in chosen for r, w in bounds.items()}
+        region.ctx.budget.spend(2 * len(radicals))
+        bounds = [poly(cancelled(terms[r]) or terms[r]) for r in radicals]
+        if found := region.ctx.within(1500, partial(_added, region, p, strict, bounds, radicals)):
+            return found
     return None

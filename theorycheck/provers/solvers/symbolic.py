@@ -115,11 +115,16 @@ def _suggest(kind: str, body: Term, x: Term) -> Term | None:
 
 
 def _geometric(f: Any, k: Any) -> Any:
-    """Gosper's method, as SymPy has it, does not take exp(a·k)."""
-    ratio = (f.subs(k, k + 1) / f).powsimp().expand()
-    if ratio.has(k):
-        raise _Foreign
-    return f * ratio / (ratio - 1)
+    """A power of k times exp(a·k), which Gosper's method, as SymPy has it, does not take."""
+    degree = 0
+    while (ratio := ((g := f / k**degree).subs(k, k + 1) / g).powsimp().expand()).has(k):
+        if (degree := degree + 1) > 4:
+            raise _Foreign
+    total, difference = 0, k**degree
+    for j in range(degree + 1):  # summation by parts, until the differences are 0
+        total += difference * ratio / (ratio - 1) * (1 - ratio) ** -j
+        difference = (difference - difference.subs(k, k - 1)).expand()
+    return total * g
 
 
 def antiderivative(ctx: Context, body: Term, x: Term) -> Term | None:
