@@ -24,7 +24,7 @@ from theorycheck.provers.core.context import PLAIN, SIDE, Context
 from theorycheck.provers.core.matching import terms_of
 from theorycheck.provers.core.samples import estimate, interval, is_numeric
 from theorycheck.provers.core.tactics import antisymmetry, cite, congruence, detach, follows, slack, specialized, split
-from theorycheck.provers.inequalities import constants, curves, reductions, slopes
+from theorycheck.provers.inequalities import constants, curves, exponentials, reductions, slopes
 from theorycheck.provers.inequalities.estimating import exponential
 from theorycheck.provers.inequalities.monotone import zeros
 
@@ -103,14 +103,32 @@ def _by_isolating(region: Region, p: Poly, strict: bool) -> Theorem | None:
     return None
 
 
+def _by_separating(region: Region, p: Poly, strict: bool) -> Theorem | None:
+    """In A(y)·B(x) − B(y)·A(x), the slope of A/B is a function of y alone."""
+    variables = points.variables(P.to_term(p))
+    for y in variables if len(variables) == 2 else ():
+        groups: dict[P.Monomial, Poly] = {}
+        for m, c in p.items():
+            own = tuple(item for item in m if y in P.ATOMS[item[0]].free)
+            groups.setdefault(tuple(item for item in m if item not in own), {})[own] = c
+        factors = {P.to_term(P.scale(q, 1 / P.leading(q))): None for q in groups.values()}
+        plain = [f for f in factors if f.free == {y} and not slopes.calls(poly(f))]
+        if len(factors) == 2 and plain and all(f.free == {y} for f in factors):
+            signed = region.signed(poly(plain[0]), True)
+            found = signed and slopes.by_slope(region, P.multiply(p, poly(signed[0] / plain[0])), strict, [y])
+            if signed and found:
+                return combined(inequality(p, strict), [found, signed[1]], (ONE, [0], ONE), (ONE, [1, 2], ONE))
+    return None
+
+
 def _by_calculus(region: Region, p: Poly, strict: bool) -> Theorem | None:
     """Derivatives get rid of a polynomial beside a function, but not of a root."""
-    if not slopes.calls(p) or _kinks(p):
+    if not slopes.calls(p) or not slopes.is_smooth(P.to_term(p)):
         return None
     lasting = any(call.op in ("exp", "sin", "cos") for call in slopes.calls(p))
-    order: list[Rule] = [_by_isolating, _by_derivative]
+    order: list[Rule] = [_by_separating, _by_isolating, _by_derivative]
     if any(a.free for a in powers.roots_in(region, p)):
-        order.insert(1 if lasting else 2, powers.by_removing_a_root)
+        order.insert(2 if lasting else 3, powers.by_removing_a_root)
     return next(filter(None, (rule(region, p, strict) for rule in order)), None)
 
 
@@ -121,6 +139,8 @@ RULES = (
     _by_one_branch,
     *rules.SIMPLIFYING,
     reductions.by_solving,
+    exponentials.by_logarithms,
+    exponentials.by_the_mean_exponent,
     reductions.by_naming,
     reductions.by_splitting_logs,
     positivity.by_clearing,

@@ -78,7 +78,8 @@ def _end(region: Region, x: Term, side: int) -> End:
     if any(t.formula.free != {x} or not bound_on(t, x) for t in tied):
         for place in sorted(dict.fromkeys(_candidates(region, x)), key=lambda c: -side * _float(c)):
             gap = poly(side * (x - place))
-            nearer = side * _float(place) > side * best.value and region.seems(gap)
+            closed = best.known is not None and read(best.known)[1] == "ge" and _float(place) == best.value
+            nearer = (closed or side * _float(place) > side * best.value) and region.seems(gap)
             if nearer and (found := implied(region, gap, region.facts)):
                 return End(place, _float(place), found)
     return best

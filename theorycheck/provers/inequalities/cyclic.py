@@ -34,6 +34,7 @@ from theorycheck.provers.core.context import Context
 from theorycheck.provers.core.matching import terms_of
 from theorycheck.provers.core.tactics import follows, slack
 from theorycheck.provers.inequalities.estimating import is_algebraic
+from theorycheck.provers.inequalities.slopes import is_smooth
 
 Powers = tuple[int, ...]
 
@@ -52,7 +53,7 @@ def is_cyclic(ctx: Context, goal: Term) -> bool:
     if not 2 < len(xs) <= 5 or any(x.type != REAL for x in xs) or not is_algebraic(ctx, goal):
         return False
     awkward = sum(bool(t.free) and (t.op == "div" or bool(order(t))) for t in terms_of(goal))
-    return awkward >= 3 and poly(_shifted(slack(goal), xs)) == poly(slack(goal))
+    return awkward >= 3 and is_smooth(goal) and poly(_shifted(slack(goal), xs)) == poly(slack(goal))
 
 
 def _terms(goal: Term, xs: Sequence[Term]) -> tuple[list[Term], Term] | None:

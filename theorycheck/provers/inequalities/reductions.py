@@ -29,11 +29,10 @@ Exponents = dict[Term, Fraction]
 
 
 def _solutions(region: Region, p: Poly) -> Iterator[tuple[Theorem, Term, Term]]:
-    """Each equation that gives a variable outside the functions, perhaps as a root, and that value."""
-    inside = {x for call in calls(p) for x in call.free}
+    """Each equation that gives a variable, perhaps as a root, and that value."""
     for fact in (t for t in region.facts if read(t)[1] == "eq"):
         q = read(fact)[0]
-        for y in (y for y in P.atoms(q) if y.op == "var" and y not in inside and y in P.to_term(p).free):
+        for y in (y for y in P.atoms(q) if y.op == "var" and y in P.to_term(p).free):
             powers = by_powers_of(q, y)
             k = max(powers)
             if k <= 2 and powers.keys() == {0, k} and not any(y in a.free for a in P.atoms(q) if a != y):
@@ -42,7 +41,12 @@ def _solutions(region: Region, p: Poly) -> Iterator[tuple[Theorem, Term, Term]]:
 
 
 def by_solving(region: Region, p: Poly, strict: bool) -> Theorem | None:
-    for fact, y, value in sorted(_solutions(region, p) if calls(p) else (), key=lambda found: found[2].size)[:1]:
+    inside = {x for call in calls(p) for x in call.free}
+    solutions = sorted(
+        _solutions(region, p) if inside else (),
+        key=lambda found: (found[1] in inside, found[0].formula.args[0].free != {found[1]}, found[2].size),
+    )
+    for fact, y, value in solutions[:1]:
         if equation := region.context().prove(T.eq(y, value), PLAIN):
             others = (rewritten(t, equation, y, value) for t in region.facts if t is not fact)
             kept = [t for t in others if scalar_relation(t.formula) and normal(t.formula) != T.TRUE]

@@ -61,9 +61,8 @@ def without_factors(ctx: Context, goal: Term, effort: int) -> Theorem | None:
 def in_logarithms(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     """Compare the logs of two positive products."""
     growing = [t for t in closed_subterms(goal) if t.op in ("prod", "exp") or (t.op == "pow" and t.args[1].free)]
-    if not growing or any(
-        side.op in ("add", "sub") and any(t in growing for t in T.subterms(side)) for side in goal.args
-    ):
+    tops = (side.args[0] if side.op == "div" and not side.args[1].free else side for side in goal.args)
+    if not growing or any(top.op in ("add", "sub") and any(t in growing for t in T.subterms(top)) for top in tops):
         return None
     inner = ctx.inner(steps.LOGARITHMS)
     order = inner.use(cite("log_increasing", *goal.args), SIDE)

@@ -33,6 +33,10 @@ def calls(p: Poly) -> list[Term]:
     return [s for a in P.atoms(p) for s in T.subterms(a) if s.op in _FUNCTIONS and s.free]
 
 
+def is_smooth(t: Term) -> bool:
+    return not any(s.op in ("abs", "min", "max", "sign", "if", "floor", "ceil") and s.free for s in T.subterms(t))
+
+
 def bound_on(fact: Theorem, x: Term) -> tuple[Term, int] | None:
     """The bound that an inequality puts on x, with 1 for a lower and -1 for an upper."""
     p, kind = read(fact)
@@ -127,7 +131,7 @@ def _anchors(region: Region, p: Poly, x: Term) -> Iterator[Term]:
     ends += [c for fact in region.facts if not bound_on(fact, x) for c in zeros(slack(fact.formula), x)]
     others = [y for y in points.variables(whole) if y != x]
     critical = zeros(calculus.differential(lam(x, whole), x, ONE)[1], x) if len(p) < 30 else []
-    return iter(dict.fromkeys(map(normal, [*others, T.ZERO, ONE, *ends, *critical])))
+    return iter(dict.fromkeys(normal(c) for c in (*others, T.ZERO, ONE, *ends, *critical) if is_smooth(c)))
 
 
 def _promise(region: Region, p: Poly, x: Term, anchor: Term) -> int:
@@ -146,14 +150,14 @@ def _promise(region: Region, p: Poly, x: Term, anchor: Term) -> int:
     return 1 + bool(np.all(~(abs(value) > error + 1e-12)))
 
 
-def by_slope(region: Region, p: Poly, strict: bool) -> Theorem | None:
+def by_slope(region: Region, p: Poly, strict: bool, among: Sequence[Term] = ()) -> Theorem | None:
     """In several variables, one at a time. The anchor has one variable fewer."""
     variables = points.variables(P.to_term(p))
     if len(variables) < 2 or not calls(p) or region.ctx.depth(steps.SLOPE) >= MAX_SLOPES:
         return None
-    moving = [x for x in variables if x.type == REAL and len(region.at[x])]
+    moving = [x for x in among or variables if x.type == REAL and len(region.at[x])]
     choices = [(_promise(region, p, x, c), x, c) for x in moving for c in _anchors(region, p, x)]
-    curved = {x: sum(x in call.free for call in calls(p)) for x in moving}
+    curved = {x: sum(x in a.free for a in P.atoms(p) if calls(P.atom(a))) for x in moving}
     choices.sort(key=lambda choice: (-choice[0], not curved[choice[1]], curved[choice[1]], choice[2].size))
     for _, x, anchor in [choice for choice in choices if choice[0]][:3]:
         if not (direction := region.side(poly(x - anchor))):

@@ -32,6 +32,7 @@ from theorycheck.provers.core.methods import (
 from theorycheck.provers.facts import folds, norms, scalars, symmetry, vectors  # noqa: F401 (they register triggers)
 from theorycheck.provers.facts import matrices as matrix_facts  # noqa: F401
 from theorycheck.provers.inequalities import (
+    angles,
     calculus,
     cyclic,
     estimating,
@@ -167,9 +168,11 @@ METHODS = [
     Method(means.by_the_means, INEQUALITIES, QUICK, 300, (Inside(steps.SUM),)),
     Method(tangents.by_a_chosen_tangent, INEQUALITIES, QUICK, 400, _AUXILIARY),
     Method(tangents.by_tangent_lines, INEQUALITIES, QUICK, 1000, (_SUBGOALS,)),
+    Method(angles.by_expanding, COMPARISONS, QUICK, 900, _UNCUT, angles.are_several),
     Method(variables.under_roots, INEQUALITIES, QUICK, 900, (_SUBGOALS,), variables.has_roots_and_calls),
-    Method(monotone.as_suggested, INEQUALITIES, QUICK, 200, _UNCUT, estimating.is_elementary),
+    Method(monotone.as_suggested, INEQUALITIES, QUICK, 200, (_SUBGOALS,), estimating.is_elementary),
     Method(calculus.by_slopes, INEQUALITIES | {"ne"}, QUICK, 2000, _UNCUT, calculus.is_transcendental),
+    Method(angles.by_expanding, COMPARISONS, QUICK, 1200, _UNCUT, angles.is_concerned),
     Method(tangents.by_an_exponential, INEQUALITIES, QUICK, 700, _AUXILIARY),
     Method(restating.in_logarithms, INEQUALITIES, QUICK, 1500, (Inside(steps.LOGARITHMS),)),
     Method(restating.without_logarithms, INEQUALITIES, QUICK, 1000, (Inside(steps.LOGARITHMS),)),
