@@ -189,7 +189,8 @@ def _over_the_reals(ctx: Context, goal: Term) -> Theorem | None:
     facts = [t for t in points.explicit_facts(ctx, goal) if not _is_incidental(t)]
     whole = [n for n in points.variables(goal, *(t.formula for t in facts)) if n.type == INTEGER]
     if not whole:
-        return Region.around(ctx, goal, RULES).among(facts).proof(goal)
+        region = Region.around(ctx, goal, RULES)
+        return region.among([t for t in region.facts if not _is_incidental(t)]).proof(goal)
     if len(whole) == len(goal.free) == 1 and (values := _first_values(ctx, goal, whole[0])):
         return _one_by_one(ctx, goal, whole[0], values)
     names = {n: ctx.fresh("x", REAL, goal) for n in whole}
