@@ -15,11 +15,12 @@ from theorycheck.provers.facts.scalars import cancelled
 from theorycheck.provers.facts.signs import from_relations
 
 
-def _some_term(goal: Term) -> tuple[Term, Term, Term, Term] | None:
-    """The terms, their range, and the bound that one of them is to meet."""
+def _some_term(goal: Term) -> tuple[Term, Term, Term, Term, Term] | None:
+    """The terms, their range, a bound, and a level that one of them is to exceed by no more than that."""
     if goal.op in ("le", "ge"):
         small, large = goal.args if goal.op == "le" else goal.args[::-1]
-        return (small.args[0], small.args[1], small.args[2], large) if small.op == "minimum" else None
+        least, level = small.args if small.op == "sub" else (small, T.ZERO)
+        return (least.args[0], least.args[1], least.args[2], large, level) if least.op == "minimum" else None
     if T.domain(goal.args[0]) != INTEGER:
         return None
     k, body = T.opened(goal.args[0])
@@ -27,7 +28,7 @@ def _some_term(goal: Term) -> tuple[Term, Term, Term, Term] | None:
     if len(parts) < 3 or any(part.op != "le" for part in (*parts[:2], parts[-1])) or k in parts[-1].args[1].free:
         return None
     (lo, a), (b, hi) = parts[0].args, parts[1].args
-    return (lam(k, parts[-1].args[0]), lo, hi, parts[-1].args[1]) if a == b == k else None
+    return (lam(k, parts[-1].args[0]), lo, hi, parts[-1].args[1], T.ZERO) if a == b == k else None
 
 
 def is_concerned(ctx: Context, goal: Term) -> bool:
@@ -40,19 +41,18 @@ def is_concerned(ctx: Context, goal: Term) -> bool:
 def by_the_mean(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     if (found := _some_term(goal)) is None:
         return None
-    f, lo, hi, bound = found
-    count, total, least = normal(hi - lo + 1), make("sum", f, lo, hi), make("minimum", f, lo, hi)
-    whole = T.le(total, _times(count, bound))
-    if (summed := ctx.prove(whole, effort)) is None:
+    (f, lo, hi, bound, level), inner = found, ctx.inner(steps.SUM)
+    k = inner.fresh("k", INTEGER, goal)
+    count, least = normal(hi - lo + 1), make("minimum", f, lo, hi)
+    total = make("sum", lam(k, T.unfold(f(k)) - level), lo, hi)
+    if (summed := ctx.prove(T.le(total, _times(count, bound)), effort)) is None:
         return None
-    inner = ctx.inner(steps.SUM)
     inner.background |= set(inner.facts)
     below, attained = split(cite("minimum", f, lo, hi))
-    k = inner.fresh("k", INTEGER, goal)
     excess = cite("sum_nonnegative", lam(k, f(k) - least), lo, hi)
     for fact in (summed, follows(excess.formula.args[1], excess, below), cite("count", lo, hi)):
         inner.add(fact)
-    if (smallest := directly(inner, T.le(least, bound), PLAIN)) is None or goal.op != "exists":
+    if (smallest := directly(inner, T.le(least - level, bound), PLAIN)) is None or goal.op != "exists":
         return smallest
     if (some := inner.use(attained, SIDE)) is None:
         return None
@@ -66,6 +66,8 @@ def by_the_mean(ctx: Context, goal: Term, effort: int) -> Theorem | None:
 
 def _times(count: Term, bound: Term) -> Term:
     """As it is written, if the bound is a quotient by the count."""
+    if bound.op == "add":
+        return _times(count, bound.args[0]) + _times(count, bound.args[1])
     if bound.op == "div" and (rest := cancelled(bound.args[1] / count)) is not None:
         return bound.args[0] if rest == ONE else bound.args[0] / rest
     return count * bound
