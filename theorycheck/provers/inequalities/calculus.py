@@ -5,13 +5,12 @@ from __future__ import annotations
 import math
 from collections import Counter
 from fractions import Fraction
-from itertools import chain
 
 import numpy as np
 
 from theorycheck.kernel.proof import polynomial as P
 from theorycheck.kernel.proof.polynomial import Poly
-from theorycheck.kernel.proof.ring import normal, poly, reciprocal, tightened
+from theorycheck.kernel.proof.ring import poly, reciprocal, tightened
 from theorycheck.kernel.proof.theorem import Theorem
 from theorycheck.logic import terms as T
 from theorycheck.logic.terms import ONE, Term, make
@@ -23,10 +22,9 @@ from theorycheck.provers.core import points
 from theorycheck.provers.core.context import PLAIN, SIDE, Context
 from theorycheck.provers.core.matching import terms_of
 from theorycheck.provers.core.samples import estimate, interval, is_numeric
-from theorycheck.provers.core.tactics import antisymmetry, cite, congruence, detach, follows, slack, specialized, split
-from theorycheck.provers.inequalities import constants, curves, exponentials, reductions, slopes
+from theorycheck.provers.core.tactics import antisymmetry, cite, congruence, follows, slack, specialized, split
+from theorycheck.provers.inequalities import constants, curves, exponentials, kinks, reductions, slopes
 from theorycheck.provers.inequalities.estimating import exponential
-from theorycheck.provers.inequalities.monotone import zeros
 
 MAX_VALUES = 30  # of an integer, tried one by one
 
@@ -52,29 +50,6 @@ def _by_quadrant(region: Region, p: Poly, strict: bool) -> Theorem | None:
     fact = split(cite("first_quadrant", atom.args[0]))[2 * (atom.op == "cos") + (not strict)]
     known = region.holds(fact.formula.args[0])
     return known and follows(inequality(p, strict), fact, known)
-
-
-def _kinks(p: Poly) -> list[Term]:
-    return sorted((s for s in T.subterms(P.to_term(p)) if s.op in ("abs", "min", "max")), key=lambda s: s.size)
-
-
-def _by_one_branch(region: Region, p: Poly, strict: bool) -> Theorem | None:
-    """A condition on the value of a function says little of the variable, so it is decided and not assumed."""
-    for kink in _kinks(p)[:1]:
-        gap = poly(kink.args[0] - (0 if kink.op == "abs" else kink.args[1]))
-        if signed := region.signed(gap, False):
-            known = signed[1]
-            fact = split(cite({"abs": "absolute_value", "max": "larger", "min": "smaller"}[kink.op], *kink.args))
-            equation = next(detach(t, known) for t in fact[-2:] if normal(t.formula.args[0]) == normal(known.formula))
-            return region.rewritten(p, strict, equation)
-        places = (poly(x - c) for x in points.variables(kink) for c in zeros(P.to_term(gap), x))
-        for cut in (
-            cut
-            for cut in chain(places, curves.crossings(region, gap))
-            if not region.side(cut) and not slopes.calls(cut)
-        ):
-            return region.by_cases(cut, p, strict)
-    return None
 
 
 def _by_derivative(region: Region, p: Poly, strict: bool) -> Theorem | None:
@@ -136,7 +111,7 @@ RULES = (
     constants.by_enclosing,
     constants.by_special_values,
     _by_quadrant,
-    _by_one_branch,
+    kinks.by_branches,
     *rules.SIMPLIFYING,
     reductions.by_solving,
     exponentials.by_logarithms,
