@@ -29,6 +29,7 @@ def outcome(claim, prove, thorough=True):
         ("integral(x*exp(-c*x), x, 0, oo)", "1/c^2", "1/c", "c > 0"),
         ("integral(1/sqrt(x), x, 0, 1)", "2", "1", None),
         ("integral(1/x, x, -2, -1)", "-log(2)", "log(2)", None),
+        ("integral(x^2/(2*x + 1)^2, x, 0, 1)", "1/3 - log(3)/4", "1/3 - log(3)/2", None),
         ("integral(exp(-x^2/2), x, -oo, oo)", "sqrt(2*pi)", "sqrt(pi)", None),
         ("integral(abs(cos(x)), x, 0, 4*pi)", "8", "4", None),  # SymPy counts one period
         ("integral(abs(x), x, -1, 2)", "5/2", "2.598", None),  # Arb's enclosure, if the kink is ignored

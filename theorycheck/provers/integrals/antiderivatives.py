@@ -50,6 +50,21 @@ def _by_parts(body: Term, x: Term) -> Term | None:
     return total
 
 
+def _by_poles(body: Term, x: Term) -> Term | None:
+    """For polynomials over a power of one linear term u, as sums of powers of u."""
+    parts = []
+    for scale, p in grouped(poly(body), lambda a: a.op == "div" and x in a.free).items():
+        u, order = (P.ATOMS[scale[0][0]].args[1], int(scale[0][1])) if scale else (x, 0)
+        line, above = coefficients(poly(u), x), coefficients(p, x)
+        if len(scale) > 1 or above is None or line is None or len(line) != 2 or line[1].free:
+            return None
+        shifted = sum((c * ((x - line[0]) / line[1]) ** k for k, c in enumerate(above)), T.ZERO)
+        for k, c in enumerate(coefficients(poly(shifted), x) or (), 1 - order):
+            if c != T.ZERO:
+                parts.append(normal(c / line[1] / (k or 1)) * (u**k if k else make("log", u)))
+    return sum(parts[1:], parts[0]) if parts else None
+
+
 class Bell(NamedTuple):
     """weight·B + (Q·B)′, for B = exp(−width·(x − centre)²) and Q with these coefficients in x − centre."""
 
@@ -107,6 +122,6 @@ def candidates(ctx: Context, body: Term, x: Term) -> Iterator[Term]:
         yield from [parts.primitive(parts.centre)] * (_cancelled(parts.weight) == T.ZERO)
     elif body.op == "diff" and body.args[1] == x and x not in body.args[0].free:
         yield body.args[0](x)
-    elif (found := symbolic.antiderivative(ctx, body, x)) is not None:
+    elif (found := _by_poles(body, x) or symbolic.antiderivative(ctx, body, x)) is not None:
         yield found
         yield from _other_branch(found, x)
