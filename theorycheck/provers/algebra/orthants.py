@@ -24,6 +24,7 @@ from theorycheck.provers.core.tactics import follows
 from theorycheck.provers.solvers.subdivision import Cone, Cut, Part, Powers, Tree, refutation
 
 MAX_ATOMS = 7
+MAX_DEGREE = 200  # exp(1000000) is a power of an atom
 
 
 class Frame(NamedTuple):
@@ -39,7 +40,7 @@ def is_linear(p: Poly) -> bool:
 
 
 def is_polynomial(p: Poly) -> bool:
-    return all(isinstance(e, int) and e > 0 and P.ATOMS[key].op != "div" for m in p for key, e in m)
+    return all(isinstance(e, int) and 0 < e <= MAX_DEGREE and P.ATOMS[key].op != "div" for m in p for key, e in m)
 
 
 def _row(p: Poly, atoms: Sequence[Term]) -> list[Rational]:

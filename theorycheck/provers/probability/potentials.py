@@ -35,17 +35,28 @@ def _pieces(t: Term, deep: bool) -> Iterator[Term]:
         yield t
 
 
+def _values(call: Term, goal: Term) -> Iterator[Term]:
+    """If f is taken at a weighted sum of points, the same sum of its values."""
+    sums, rest = summands(poly(call.args[1]))
+    for ends, summand in sums.items() if len(sums) == 1 and not rest else ():
+        i, weighted = T.opened(summand, goal)
+        [point] = [a for a in P.atoms(poly(weighted)) if a.type.vector][:1]
+        weight = P.to_term({tuple(f for f in m if f[0] != point.digest): c for m, c in poly(weighted).items()})
+        yield make("sum", lam(i, weight * call.args[0](point)), *ends)
+
+
 def _averages(goal: Term) -> Iterator[tuple[Term, Term]]:
     """Each E[f(mean of the iterates)], and the mean of the E[f(iterate)] that Jensen's inequality bounds it by."""
     for s in (s for s in closed_subterms(goal) if s.op == "expectation"):
         for call in (c for c in closed_subterms(body_of(s)) if c.op == "apply" and c.args[1].type.vector):
-            sums, rest = summands(poly(call.args[1]))
-            for ends, summand in sums.items() if len(sums) == 1 and not rest else ():
-                i, weighted = T.opened(summand, goal)
-                [point] = [a for a in P.atoms(poly(weighted)) if a.type.vector][:1]
-                weight = P.to_term({tuple(f for f in m if f[0] != point.digest): c for m, c in poly(weighted).items()})
-                values = make("sum", lam(i, weight * call.args[0](point)), *ends)
-                yield s, mean(T.replace(body_of(s), {call: values}))
+            yield from ((s, mean(T.replace(body_of(s), {call: values}))) for values in _values(call, goal))
+
+
+def _plain_averages(goal: Term) -> Iterator[tuple[Term, Term]]:
+    """The same without chance."""
+    calls = (c for c in closed_subterms(goal) if c.op == "apply" and c.args[1].type.vector and c.type.scalar)
+    for call in () if has_chance(goal) else calls:
+        yield from ((call, values) for values in _values(call, goal))
 
 
 def _starts(ctx: Context, process: Term, first: Term) -> list[Term]:
@@ -117,7 +128,7 @@ def is_concerned(ctx: Context, goal: Term) -> bool:
 
 def by_potential(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     gap, facts = slack(goal), list[Theorem]()
-    for value, average in _averages(goal):
+    for value, average in (*_averages(goal), *_plain_averages(goal)):
         if jensen := ctx.inner(steps.POTENTIAL).prove(T.le(value, average), effort):
             gap = T.replace(gap, {value: average})
             facts.append(jensen)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from fractions import Fraction
 from functools import partial
 
 from theorycheck.kernel.proof import logic
@@ -33,6 +34,15 @@ def _iterates(ctx: Context, small: Term, large: Term) -> tuple[Term, list[Term]]
     return (members[0], starts) if starts else None
 
 
+def _with_less_distance(
+    ctx: Context, small: Term, weight: Term, initial: Term, member: Term, starts: list[Term], effort: int
+) -> Theorem | None:
+    """If the weight is not 0 at the start, part of the bound must pay for the first gap."""
+    moved = T.replace(initial, dict.fromkeys(starts, member))
+    shares = (T.le(weight * small + Fraction(k, 4) * moved, initial) for k in (2, 1, 3))
+    return next(filter(None, (ctx.within(500, partial(by_induction, ctx, each, effort)) for each in shares)), None)
+
+
 def _by_potential(
     ctx: Context, small: Term, large: Term, member: Term, starts: list[Term], effort: int
 ) -> Theorem | None:
@@ -48,7 +58,11 @@ def _by_potential(
         return None
     # From 0 on, the rule does not write out the member that the step starts from.
     fresh = member.args[1].op == "var" and not poly(T.substitute(weight, {member.args[1]: T.ZERO}))
-    return (by_induction(ctx, stronger, effort, T.ZERO) if fresh else None) or by_induction(ctx, stronger, effort)
+    if fresh:
+        return by_induction(ctx, stronger, effort, T.ZERO) or by_induction(ctx, stronger, effort)
+    return by_induction(ctx, stronger, effort) or _with_less_distance(
+        ctx, small, weight, initial, member, starts, effort
+    )
 
 
 def _ratio(decay: Term, n: Term) -> Term | None:
@@ -104,8 +118,17 @@ def _learn_membership(ctx: Context, sequence: Term) -> None:
             ctx.add(everywhere)
 
 
+def _with_the_distance(ctx: Context, large: Term) -> Term:
+    """With the distance from the start in place of a name that is only assumed to bound it."""
+    for fact in (t.formula for t in ctx.focus() if t.formula.op == "le" and t.formula.args[1].op == "var"):
+        if fact.args[0].op == "norm" and not any(x.type.vector or x.type.domain for x in large.free):
+            large = T.replace(large, {fact.args[1]: fact.args[0]})
+    return large
+
+
 def by_a_stronger_statement(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     small, large = goal.args if goal.op == "le" else goal.args[::-1]
+    stated, large = large, _with_the_distance(ctx, large)
     if (iterates := _iterates(ctx, small, large)) is None:
         return None
     inner = ctx.inner(steps.STRONGER)
@@ -116,4 +139,8 @@ def by_a_stronger_statement(ctx: Context, goal: Term, effort: int) -> Theorem | 
     if found is None:
         return None
     inner.add(found)
-    return inner.prove(goal, PLAIN) or inner.prove(goal, effort)
+    sharp = T.le(small, large)
+    if (found := inner.prove(sharp, PLAIN) or inner.prove(sharp, effort)) is None or stated == large:
+        return found
+    weaker = ctx.inner(steps.STRONGER).prove(T.le(large, stated), PLAIN)
+    return weaker and combined(goal, [found, weaker], *((ONE, [j], ONE) for j in range(3)))
