@@ -131,7 +131,9 @@ def is_transcendental(ctx: Context, goal: Term) -> bool:
     hidden = (
         t for t in terms_of(goal) if t.op in ("if", "floor", "ceil", "sign") or (t.op == "pow" and t.args[1].free)
     )
-    return not any(t.free for t in hidden) and bool(slopes.calls(poly(slack(goal))))
+    # A reader is better served by the cases of such an extreme, each a goal of its own.
+    plain = (t for t in terms_of(goal) if t.op in ("min", "max") and not slopes.calls(poly(t.args[0] - t.args[1])))
+    return not any(t.free for t in (*hidden, *plain)) and bool(slopes.calls(poly(slack(goal))))
 
 
 def _is_incidental(fact: Theorem) -> bool:
