@@ -159,6 +159,7 @@ REPAIRS = {
     "with 3*(a^2 + b^2 + c^2) for 2*(a^2 + b^2 + c^2), the best constant": Claim(
         "(a + b + c)^2 <= 2*(a^2 + b^2 + c^2)"
     ),
+    "with 4/27 for 0.148148148, the best constant": Claim("x^2*(1 - x) <= 0.148148148", assume="0 <= x <= 1"),
 }
 
 
@@ -166,6 +167,11 @@ REPAIRS = {
 def test_a_repair_gives_the_best_range_or_constant(title):
     [repair] = judged(REPAIRS[title]).repairs
     assert (repair.verdict, repair.title) == ("proved", title)
+
+
+def test_no_repair_negates_a_whole_bound():
+    result = judged(Claim("sum(1/k, k, 1, n) >= log(n) + 0.58", let="n: integer", assume="n >= 1"))
+    assert result.verdict == "refuted" and not any("-1" in repair.title for repair in result.repairs)
 
 
 def test_a_repaired_chain_still_meets():

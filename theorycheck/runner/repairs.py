@@ -102,18 +102,21 @@ def _best(claim: Claim, links: Sequence[Term], k: int) -> Iterator[Change]:
     if links[k].op in _FLIPPED and (chosen := _scalable(links[k])):
         part, helps = chosen
         link = make(_LOOSER.get(links[k].op, links[k].op), *links[k].args)
-        if show := _shown(links, k, _with(link, part, scale * part)):
-            value = _value(replace(claim, show=show), scale, "least" if helps else "greatest")
-            if value is not None and (show := _shown(links, k, _with(link, part, new := _times(value, part)))):
+        # The best constant may be short where its ratio to the written one is not.
+        number, rest = _literal(part) or (Fraction(1), part)
+        unit = rest if number > 0 else -rest
+        if show := _shown(links, k, _with(link, part, scale * unit)):
+            value = _value(replace(claim, show=show), scale, "least" if helps else "greatest", abs(number))
+            if value is not None and (show := _shown(links, k, _with(link, part, new := _times(value, unit)))):
                 yield f"with {new} for {part}, the best constant", replace(claim, show=show)
 
 
-def _value(claim: Claim, scale: Term, sense: str) -> Term | None:
-    """The best factor, if it is short and positive. Any other would change a sign."""
+def _value(claim: Claim, scale: Term, sense: str, size: Fraction = Fraction(1)) -> Term | None:
+    """The best factor, if it is short, and positive beside this size. Any other would change a sign."""
     with suppress(InputError):
         quest = Quest(replace(claim, find=f"{sense} {scale}"), 0)
         for values in islice(quest.guesses.tight(wide=False), 1):
-            if (quest.guesses.estimate or 0) > 1e-3 and sum(map(str.isdigit, values[str(scale)])) <= 3:
+            if (quest.guesses.estimate or 0) > min(size, 1) / 1000 and sum(map(str.isdigit, values[str(scale)])) <= 4:
                 return T.unfold(quest.claim.at(values).statement.scope.names[str(scale)])
     return None
 
@@ -165,6 +168,7 @@ def _scalable(link: Term) -> tuple[Term, bool] | None:
     sign = 1 if link.op[0] == "l" else -1
     right, left = ([*_summands(side, s)] for side, s in ((link.args[1], sign), (link.args[0], -sign)))
     numbered = [(part, s) for part, s in [*left, *right] if _literal(part) and (part.free or len(right) == 1)]
+    numbered = numbered or [(part, s) for part, s in right if _literal(part)]
     part, s = numbered[-1] if numbered else (link.args[1], sign) if right else (None, 0)
     return None if part is None else (part, s > 0)
 
@@ -216,7 +220,8 @@ def _relations(t: Term) -> Iterator[tuple[str, Term]]:
     if t.op in _FLIPPED:
         yield "the other way round", make(_FLIPPED[t.op], left, right)
     for words, new in (("2", 2 * right), ("1/2", right / 2), ("-1", -right), ("4", 4 * right), ("1/4", right / 4)):
-        yield f"with a factor {words} on the right", make(t.op, left, new)
+        if words != "-1" or t.op == "eq" or right.op not in ("add", "sub"):  # nobody negates all of a bound by a slip
+            yield f"with a factor {words} on the right", make(t.op, left, new)
     for s in [s for s in T.subterms(t) if not s.loose and s.type.linear][:60]:
         with suppress(IllTyped):
             swaps = [make(_SWAPPED[s.op], *s.args)] if s.op in _SWAPPED else [s.args[0]] if s.op == "neg" else []
