@@ -34,14 +34,17 @@ def _closed(ctx: Context, t: Term) -> Theorem | None:
 
 
 def _integral_test(ctx: Context, t: Term) -> Theorem | None:
-    """Falling terms add up to at most the first and the integral."""
+    """Falling terms add up to at most the first and the integral. A tail that may be empty integrates from lo - 1."""
     (function, lo, _), x = t.args, T.fresh("x", REAL, t)
     k, body = T.opened(function, t, x)
     primitive = symbolic.antiderivative(ctx, T.replace(body, {k: x}), x)
     if primitive is None:
         return None
     area = lam(x, primitive)
-    return _by_induction(ctx, t, "le", lam(k, function(lo) + area(k) - area(lo)), lo, QUICK)
+    found = _by_induction(ctx, t, "le", lam(k, function(lo) + area(k) - area(lo)), lo, QUICK)
+    if found or not lo.free:
+        return found
+    return _by_induction(ctx, t, "le", lam(k, area(k) - area(lo - 1)), lo - 1, QUICK)
 
 
 def values_of_sums(ctx: Context, formula: Term) -> list[Theorem]:
