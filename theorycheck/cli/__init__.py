@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when they run, so that `--help` answers at once."""
 
+import atexit
+import gc
 import sys
 from typing import Any
 
@@ -60,4 +62,6 @@ def _command() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # what a command imports and reads, it keeps
+    atexit.register(gc.freeze)  # or Python looks through all of it for garbage as it exits
     endings.run(_command)
