@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from statistics import median
 
@@ -36,12 +36,17 @@ def _release() -> tempfile.TemporaryDirectory[str]:
     return folder
 
 
-def _paired(*arguments: str, times: int = 1) -> list[tuple[tuple[float, str], tuple[float, str]]]:
-    """Our seconds and output beside the release's, for each of some runs of Python that share a store."""
-    processes.compile_package()
+def _round(arguments: Sequence[str], times: int) -> list[list[tuple[float, str]]]:
     with tempfile.TemporaryDirectory() as store:
         ours = partial(processes.python, *arguments, cwd=store, THEORYCHECK_CACHE=store)
-        return [(ours(), ours(PYTHONPATH=_release().name)) for _ in range(times)]
+        return [[ours(), ours(PYTHONPATH=_release().name)] for _ in range(times)]
+
+
+def _paired(*arguments: str, rounds: int = 3, times: int = 1) -> Iterator[list[tuple[float, str]]]:
+    """Our median seconds and output beside the release's, for each of some runs of Python that share a store."""
+    processes.compile_package()
+    for pairs in zip(*(_round(arguments, times) for _ in range(rounds)), strict=True):
+        yield [(median(seconds for seconds, _ in side), side[0][1]) for side in zip(*pairs, strict=True)]
 
 
 def _verdicts(output: str) -> dict[str, str]:
@@ -62,15 +67,14 @@ def corpus() -> Iterator[Row]:
 
 
 def lemma4() -> Iterator[Row]:
-    """The median of three, since the two sides are close."""
-    rounds = [_paired("-m", "theorycheck", "lemma4", "--json", "--seed=0", "--jobs=2", times=2) for _ in range(3)]
-    for k, (work, target) in enumerate([("`lemma4`", 2), ("`lemma4`, a second time", 4)]):
-        ours, theirs = (median(runs[k][side][0] for runs in rounds) for side in (0, 1))
-        yield Row(work, RELEASE, ours, theirs, target, _agreement(*(output for _, output in rounds[0][k])))
+    runs = _paired("-m", "theorycheck", "lemma4", "--json", "--seed=0", "--jobs=2", times=2)
+    for work, target in [("`lemma4`", 2), ("`lemma4`, a second time", 4)]:
+        (ours, now), (theirs, then) = next(runs)
+        yield Row(work, RELEASE, ours, theirs, target, _agreement(now, then))
 
 
 def easy() -> Iterator[Row]:
-    [((ours, now), (theirs, then))] = _paired("-c", EASY)
+    [((ours, now), (theirs, then))] = _paired("-c", EASY, rounds=5)
     if not now.split() == then.split() == ["proved"] * 20:
         raise RuntimeError("an easy claim was not proved")
     yield Row("20 easy claims through `check()`", RELEASE, ours, theirs, 5, "on the clock; all proved")

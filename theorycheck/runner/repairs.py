@@ -116,7 +116,8 @@ def _value(claim: Claim, scale: Term, sense: str, size: Fraction = Fraction(1)) 
     with suppress(InputError):
         quest = Quest(replace(claim, find=f"{sense} {scale}"), 0)
         for values in islice(quest.guesses.tight(wide=False), 1):
-            if (quest.guesses.estimate or 0) > min(size, 1) / 1000 and sum(map(str.isdigit, values[str(scale)])) <= 4:
+            short = sum(map(str.isdigit, values[str(scale)])) <= 4
+            if short and (quest.guesses.estimate or 0) > min(size, Fraction(1)) / 1000:
                 return T.unfold(quest.claim.at(values).statement.scope.names[str(scale)])
     return None
 
