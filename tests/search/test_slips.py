@@ -51,6 +51,21 @@ def test_a_true_claim_has_an_instance_and_no_witness(claim):
     assert bool(finds.instance) == (claim.expect == "proved" and not described)
 
 
+@pytest.mark.parametrize(
+    ("name", "seed"), [("classes-13", 3), ("classes-13", 6), ("convex-20", 6), ("probability-22", 1)]
+)
+def test_an_assumption_that_holds_only_in_floats_makes_nothing_look_false(name, seed):
+    [claim] = (claim for claim in labelled("proved") if claim.id == name)
+    assert not Hunt(claim.statement, seed).run().looks_false
+
+
+@pytest.mark.parametrize(
+    ("assume", "show", "look"), [("cos(x) == 1 - x^2/2", "x == 0", False), ("x*(cos(x) - x) == 0", "x <= 1/2", True)]
+)
+def test_a_root_without_a_closed_form_looks_false_but_a_flat_stretch_does_not(assume, show, look):
+    assert Hunt(Claim(show, let="x: real", assume=assume).statement, 0).run().looks_false is look
+
+
 def test_witnesses_are_smallest():
     assert found(Claim("norm(v, 1) <= 2.5*norm(v)", let="v: vector")).dimension == 7
     assert found(Claim("sum(1/k, k, 1, n) >= log(n) + 0.58", let="n: integer", assume="n >= 1")).values == {"n": "180"}

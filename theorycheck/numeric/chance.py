@@ -95,6 +95,6 @@ class Chance(Values):
             centred = f(o) + 0 * weight
         centred = centred - (weight * centred).sum(0)
         size = np.abs(centred).max(0) + 1e-300
-        tilts = [side * 2.0**k / size for side in (1, -1) for k in range(-2, 4)]
+        tilts = [side * 2.0**k / size for side in (1, -1) for k in range(-2, 7)]  # a chance p needs 2 log(1/p)
         proxies = [2 * np.log((weight * np.exp(c * centred)).sum(0)) / c**2 for c in tilts]
         return np.maximum((weight * centred**2).sum(0), np.nan_to_num(np.max(proxies, 0)))

@@ -30,7 +30,7 @@ from theorycheck.search.layouts import is_random
 from theorycheck.search.outcomes import RandomSpace, laid_out
 from theorycheck.search.sampling import generated, sample
 from theorycheck.search.shapes import shapes, smaller
-from theorycheck.search.shrinking import rounded, simplest
+from theorycheck.search.shrinking import decimal, rounded, simplest
 from theorycheck.search.space import Shape, Space
 
 _BEYOND_FLOATS = ("moment", "convex_set", "closed")
@@ -275,7 +275,7 @@ class Hunt:
         return False
 
     def _settle(self, space: Space, x: Array, clear: bool) -> None:
-        statuses = []
+        statuses, misled = [], False
         for places in (places for places in space.blocks.values() if places.ndim == 1 and len(places) > 2):
             flat = x.copy()
             flat[places] = x[places].mean()
@@ -284,6 +284,7 @@ class Hunt:
         for y, texts in rounded(x):
             if space.rows(y[None]).failing[0]:
                 statuses.append(self._examine(space, y, texts, suspect=True))
+                misled |= statuses[-1] == "excluded" and _is_short(y)
                 if statuses[-1] in ("refuted", "undefined", "allowed", "unsure"):
                     x = y
                     break
@@ -294,22 +295,29 @@ class Hunt:
         with suppress(Unsupported):
             if (neat := simplest(space, x)) is not None:
                 statuses.append(self._examine(space, *neat, suspect=True, better=True))
+                misled |= statuses[-1] == "excluded" and _is_short(neat[0])
                 if statuses[-1] == "refuted":
                     self._least_count(space, *neat)
-        reliable = self.finds.instance and _complexity(x[None])[0] < (2 if self.slow else 12) * (space.size + 1)
-        # Floats try an assumption about every point at a few points only.
-        sampled = any(s.op == "forall" and T.domain(s.args[0]) != INTEGER for p in self.premises for s in T.subterms(p))
-        # And a quadrature misses the kinks and jumps under a continuous law.
-        continuous = any(s.op in ("normal", "uniform", "exponential") for p in self.premises for s in T.subterms(p))
+        if clear and not misled and not {"holds", "undefined", "refuted"} & set(statuses):
+            self.finds.looks_false |= self._is_credible(space, x, "excluded" in statuses)
+
+    def _is_credible(self, space: Space, x: Array, excluded: bool) -> bool:
+        """Whether to believe a failure that only floats see, at a point whose roundings may have been `excluded`."""
+        given = [s for p in self.premises for s in T.subterms(p)]
+        # A quadrature misses the kinks and jumps under a continuous law.
         if (
-            clear
-            and reliable
-            and not continuous
-            and not any(map(_may_not_settle, (s for t in self.terms for s in T.subterms(t))))
-            and not {"holds", "undefined", "refuted", *["excluded"] * sampled} & set(statuses)
-            and space.rows(x[None]).excess()[0] > 1e-4
+            not (self.finds.instance and _complexity(x[None])[0] < (2 if self.slow else 12) * (space.size + 1))
+            or any(s.op in ("normal", "uniform", "exponential") for s in given)
+            or any(_may_not_settle(s) for t in self.terms for s in T.subterms(t))
         ):
-            self.finds.looks_false = True
+            return False
+        # Floats try an assumption about every point at a few points only.
+        if excluded and any(s.op == "forall" and T.domain(s.args[0]) != INTEGER for s in given):
+            return False
+        rows = space.rows(x[None])
+        # A point that misses an assumption by r can be √r from one that meets it.
+        doubt = 100 * np.sqrt(rows.residual[0]) if excluded else 0
+        return bool(rows.excess()[0] > 1e-4 and rows.excess(relative=False)[0] > doubt)
 
     def _least_count(self, space: Space, x: Array, texts: list[str]) -> None:
         """Bisect each integer down to where the failure begins."""
@@ -346,6 +354,11 @@ class Hunt:
         if suspect and status in ("allowed", "unsure") and witness not in finds.suspects:
             finds.suspects.append(witness)
         return status
+
+
+def _is_short(x: Array) -> bool:
+    """If the kernel excludes a point of so few digits, rounding is not the cause: floats misjudge an assumption."""
+    return all(decimal(c, 6)[1] == c for c in x)
 
 
 def _may_not_settle(t: Term) -> bool:

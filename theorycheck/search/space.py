@@ -65,6 +65,11 @@ class Rows:
     def failing(self) -> Array:
         return self.met.all(0)
 
+    @property
+    def residual(self) -> Array:
+        """By how much the worst assumption is missed, within its tolerance or not."""
+        return np.where(self.equation[:, None], np.abs(self.raw), -self.raw)[: self.goal].max(0, initial=0.0)
+
     def excess(self, relative: bool = True) -> Array:
         """By how much the claim fails; minus the slack where it holds."""
         raw = np.where(self.equation[:, None], -np.abs(self.raw), self.raw)[self.goal :]
