@@ -22,7 +22,7 @@ from theorycheck.numeric.values import Array
 from theorycheck.provers.algebra.radicals import without_denominators
 from theorycheck.provers.core import points
 from theorycheck.provers.core.context import SIDE, Context
-from theorycheck.provers.core.tactics import congruence, follows
+from theorycheck.provers.core.tactics import by_connective, congruence, follows
 from theorycheck.provers.facts.gatherer import Ground
 
 Rule = Callable[["Region", Poly, bool], "Theorem | None"]
@@ -155,13 +155,8 @@ class Region:
         """A proof of relations that are joined by `and` and `or`."""
         if normal(condition) == T.TRUE:
             return follows(condition)
-        if condition.op == "and":
-            first = self.holds(condition.args[0])
-            second = first and self.holds(condition.args[1])
-            return follows(condition, first, second) if first and second else None
-        if condition.op == "or":
-            found = self.holds(condition.args[0]) or self.holds(condition.args[1])
-            return found and follows(condition, found)
+        if condition.op in ("and", "or"):
+            return by_connective(condition, condition, self.holds)
         return self.proof(condition)
 
     def by_cases(self, cut: Poly, p: Poly, strict: bool) -> Theorem | None:

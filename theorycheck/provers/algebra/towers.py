@@ -16,7 +16,7 @@ from theorycheck.logic import terms as T
 from theorycheck.logic.intervals import precision
 from theorycheck.logic.terms import ONE, Term
 from theorycheck.provers.algebra.radicals import read
-from theorycheck.provers.core.tactics import cite, detach, follows, split
+from theorycheck.provers.core.tactics import cite, detach, follows, split, weakened
 from theorycheck.provers.solvers import surds
 from theorycheck.provers.solvers.surds import Number, Root, Surd
 
@@ -58,7 +58,7 @@ class Tower:
             self._equate(atom, inverse, sign, P.scale(P.subtract(P.UNIT, P.multiply(value, inner)), side), [])
             return
         parts = split(cite("square_root", atom.args[0]))
-        square = detach(parts[1], follows(T.ge(atom.args[0], 0), _weakened(sign)))
+        square = detach(parts[1], follows(T.ge(atom.args[0], 0), weakened(sign)))
         with precision(surds.BITS):
             size = surds.enclosure(number).sqrt()
         known = surds.recognised(size, self.roots, 100)
@@ -122,11 +122,6 @@ class Tower:
                 p, cofactor = P.subtract(p, P.multiply(high, read(equation)[0])), P.add(cofactor, high)
             found += [(equation, cofactor)] if cofactor else []
         return found
-
-
-def _weakened(strict: Theorem) -> Theorem:
-    goal = T.ge(*strict.formula.args)
-    return follows(goal, arith([T.make("not", goal), strict.formula], [(ONE, [0], ONE), (ONE, [1], ONE)]), strict)
 
 
 def tower_of(relations: Sequence[Theorem]) -> Tower | None:

@@ -26,6 +26,7 @@ from theorycheck.provers.core import steps
 from theorycheck.provers.core.context import SIDE, THOROUGH, Context
 from theorycheck.provers.core.matching import terms_of
 from theorycheck.provers.core.tactics import cite, closed_subterms, detach, follows, split
+from theorycheck.provers.facts.scalars import DEFINITIONS
 
 MAX_POINTS = 14
 LONG_GOAL = 400
@@ -87,9 +88,9 @@ class _Trajectory:
                 solved = follows(T.eq(a, P.to_term(P.subtract(P.atom(a), P.scale(p, 1 / c)), a.type)), equation)
                 self.values[a] = solved
                 for b, known in [(b, known) for b, known in self.values.items() if known and b != a]:
-                    hole = T.fresh("#h", a.type, known.formula, solved.formula)
-                    context = lam(hole, T.eq(b, _with_hole(known.formula.args[1], a, hole)))
                     if a in _exposed(known.formula.args[1]):
+                        hole = T.fresh("#h", a.type, known.formula, solved.formula)
+                        context = lam(hole, T.eq(b, _with_hole(known.formula.args[1], a, hole)))
                         step = logic.rewrite(context, *solved.formula.args)
                         self.values[b] = follows(step.formula.args[1].args[1], step, solved, known)
                 return
@@ -164,7 +165,7 @@ def is_pending(ctx: Context, goal: Term) -> bool:
 def _extremes(goal: Term) -> list[Theorem]:
     """The least of several values is at most each, which is all that a bound on it takes."""
     kinks = [t for t in terms_of(goal) if t.op in ("min", "max") and enters_linearly(t)]
-    return [part for t in kinks for part in split(cite("smaller" if t.op == "min" else "larger", *t.args))[:2]]
+    return [part for t in kinks for part in split(cite(DEFINITIONS[t.op], *t.args))[:2]]
 
 
 def by_trajectory(ctx: Context, goal: Term, effort: int) -> Theorem | None:

@@ -101,6 +101,16 @@ class Context:
         found = self.prove(premise, effort)
         return found and follows(conclusion, implication, found)
 
+    def once(self, method: str, goal: Term, attempt: Callable[[], Theorem | None]) -> Theorem | None:
+        """For a method that a greater effort would not help: a failure from these facts is not repeated."""
+        key = (method, goal, hash(frozenset(self.facts)))
+        if key in self.budget.failed:
+            return None
+        self.budget.failed.add(key)
+        if found := attempt():
+            self.budget.failed.discard(key)
+        return found
+
     def within(self, units: float, attempt: Callable[[], Theorem | None]) -> Theorem | None:
         """An attempt that may spend only part of the budget."""
         reserve = max(0, self.budget.left - units)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from theorycheck.kernel.proof import facts, logic
@@ -86,6 +86,24 @@ def pushed(formula: Term) -> Term:
     return pushed(args[0]) if op == "not" else formula
 
 
+def by_connective(goal: Term, shape: Term, prove: Callable[[Term], Theorem | None]) -> Theorem | None:
+    """From both halves of its `shape` if that is an `and`, and from either if it is an `or`."""
+    first = prove(shape.args[0])
+    if shape.op == "or":
+        found = first or prove(shape.args[1])
+        return found and follows(goal, found)
+    second = first and prove(shape.args[1])
+    return follows(goal, first, second) if first and second else None
+
+
+def weakened(known: Theorem) -> Theorem:
+    """a ≥ b, from that or from a > b."""
+    goal = T.ge(*known.formula.args)
+    if known.formula == goal:
+        return known
+    return follows(goal, arith([make("not", goal), known.formula], [(T.ONE, [0], T.ONE), (T.ONE, [1], T.ONE)]), known)
+
+
 def by_contradiction(goal: Term, denial: Term, absurd: Theorem) -> Theorem:
     """From a proof of `false` that assumed the denial."""
     return follows(goal, logic.discharge(denial, absurd))
@@ -144,6 +162,12 @@ def mentions(t: Term, part: Term) -> bool:
 
 def closed_subterms(t: Term) -> Iterator[Term]:
     return (s for s in T.subterms(t) if not s.loose)
+
+
+def sides(inequality: Term) -> tuple[Term, Term]:
+    """The smaller side, and the larger."""
+    a, b = inequality.args
+    return (a, b) if inequality.op in ("lt", "le") else (b, a)
 
 
 def slack(relation: Term) -> Term:

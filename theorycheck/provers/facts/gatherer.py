@@ -16,7 +16,17 @@ from theorycheck.logic.terms import FALSE, TRUE, Term, negation
 from theorycheck.logic.types import REAL
 from theorycheck.provers.core.context import SIDE, Context
 from theorycheck.provers.core.matching import instances, is_unknown, terms_of
-from theorycheck.provers.core.tactics import cite, congruence, follows, mentions, pushed, rewritten, specialized, split
+from theorycheck.provers.core.tactics import (
+    by_connective,
+    cite,
+    congruence,
+    follows,
+    mentions,
+    pushed,
+    rewritten,
+    specialized,
+    split,
+)
 from theorycheck.provers.facts import signs, triggers
 
 MAX_FACTS = 600
@@ -215,13 +225,8 @@ class Ground:
         if key == FALSE or negation(key) in self.units:
             return None
         shape = pushed(goal)
-        if shape.op == "and":
-            first = self.evident(shape.args[0])
-            second = first and self.evident(shape.args[1])
-            return follows(goal, first, second) if first and second else None
-        if shape.op == "or":
-            found = self.evident(shape.args[0]) or self.evident(shape.args[1])
-            return found and follows(goal, found)
+        if shape.op in ("and", "or"):
+            return by_connective(goal, shape, self.evident)
         relation = scalar_relation(goal)
         if relation is None:
             return None

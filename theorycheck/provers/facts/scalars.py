@@ -26,14 +26,14 @@ from theorycheck.provers.facts.gatherer import Ground
 from theorycheck.provers.facts.signs import from_relations, net_powers, quotient
 from theorycheck.provers.facts.triggers import on, widening
 
-_DEFINITIONS = {"abs": "absolute_value", "sign": "sign", "max": "larger", "min": "smaller", "floor": "floor"}
-_DEFINITIONS |= {"ceil": "ceiling", "if": "cases", "sqrt": "square_root", "sin": "circle", "cos": "circle"}
+DEFINITIONS = {"abs": "absolute_value", "sign": "sign", "max": "larger", "min": "smaller", "floor": "floor"}
+DEFINITIONS |= {"ceil": "ceiling", "if": "cases", "sqrt": "square_root", "sin": "circle", "cos": "circle"}
 
 
-@on(*_DEFINITIONS)
+@on(*DEFINITIONS)
 def _definition(t: Term, ground: Ground) -> Iterator[Theorem]:
     if not t.type.matrix:
-        yield cite(_DEFINITIONS[t.op], *t.args)
+        yield cite(DEFINITIONS[t.op], *t.args)
 
 
 def _only(theorem: Theorem, *places: int) -> list[Theorem]:

@@ -21,6 +21,7 @@ from theorycheck.provers.algebra.regions import Region, Rule, combined, inequali
 from theorycheck.provers.core import points
 from theorycheck.provers.core.context import PLAIN, SIDE, Context
 from theorycheck.provers.core.matching import terms_of
+from theorycheck.provers.core.polynomials import by_monomials
 from theorycheck.provers.core.samples import estimate, interval, is_numeric
 from theorycheck.provers.core.tactics import antisymmetry, cite, congruence, follows, slack, specialized, split
 from theorycheck.provers.inequalities import constants, curves, exponentials, kinks, reductions, slopes
@@ -82,10 +83,7 @@ def _by_separating(region: Region, p: Poly, strict: bool) -> Theorem | None:
     """In A(y)·B(x) − B(y)·A(x), the slope of A/B is a function of y alone."""
     variables = points.variables(P.to_term(p))
     for y in variables if len(variables) == 2 else ():
-        groups: dict[P.Monomial, Poly] = {}
-        for m, c in p.items():
-            own = tuple(item for item in m if y in P.ATOMS[item[0]].free)
-            groups.setdefault(tuple(item for item in m if item not in own), {})[own] = c
+        groups = by_monomials(p, lambda a: y not in a.free)  # noqa: B023
         factors = {P.to_term(P.scale(q, 1 / P.leading(q))): None for q in groups.values()}
         plain = [f for f in factors if f.free == {y} and not slopes.calls(poly(f))]
         if len(factors) == 2 and plain and all(f.free == {y} for f in factors):
@@ -183,12 +181,5 @@ def _over_the_reals(ctx: Context, goal: Term) -> Theorem | None:
 
 
 def by_slopes(ctx: Context, goal: Term, effort: int) -> Theorem | None:
-    attempt = ("slopes", goal, hash(frozenset(ctx.facts)))  # a greater effort would change nothing
-    if attempt in ctx.budget.failed:
-        return None
-    ctx.budget.failed.add(attempt)
     with np.errstate(all="ignore"):
-        found = _over_the_reals(ctx.inner(), goal)
-    if found:
-        ctx.budget.failed.discard(attempt)
-    return found
+        return ctx.once("slopes", goal, lambda: _over_the_reals(ctx.inner(), goal))

@@ -32,7 +32,7 @@ from theorycheck.provers.algebra.radicals import read
 from theorycheck.provers.algebra.regions import Region, combined, inequality
 from theorycheck.provers.core import points
 from theorycheck.provers.core.samples import estimate
-from theorycheck.provers.core.tactics import congruence, follows
+from theorycheck.provers.core.tactics import congruence, follows, weakened
 from theorycheck.provers.facts.signs import from_relations
 from theorycheck.provers.inequalities.constants import exactly, sign_of
 from theorycheck.provers.inequalities.ends import from_the_limit
@@ -198,7 +198,7 @@ class _Curve:
             box.append(T.num(T.rational(place) or 0))
             known.append(end.known)
         inside = [implied(self.region, poly(gap), known) for gap in (self.x - box[0], box[1] - self.x)]
-        weak = [t and _weakened(t) for t in inside]
+        weak = [t and weakened(t) for t in inside]
         self.outer.ctx.budget.spend(2 + count * self.term.size / 40)
         try:
             cover = ball(inequality(self.p, self.strict), [(self.x, box[0], box[1])], 96, int(12 * count) + 150)
@@ -317,11 +317,6 @@ class _Curve:
             )
             return self._cut(self._inside([simplest(*pair) for pair in beside]))
         return found or (self._by_boxes(count) if FEW_BOXES <= count < MANY_BOXES else None)
-
-
-def _weakened(known: Theorem) -> Theorem:
-    goal = T.ge(*known.formula.args)
-    return known if known.formula == goal else combined(goal, [known], (ONE, [0], ONE), (ONE, [1], ONE))
 
 
 def by_sketching(region: Region, p: Poly, strict: bool) -> Theorem | None:

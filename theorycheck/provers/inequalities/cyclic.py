@@ -121,9 +121,7 @@ class _Ansatz:
         return rows
 
 
-def _solutions(
-    ansatz: _Ansatz, rows: Array, room: Array, slopes: Sequence[Fraction] | None
-) -> Iterator[list[Fraction]]:
+def _solution(ansatz: _Ansatz, rows: Array, room: Array, slopes: Sequence[Fraction] | None) -> list[Fraction] | None:
     """Simple rationals near the solution that leaves the most room."""
     from scipy.optimize import linprog
 
@@ -137,15 +135,17 @@ def _solutions(
         floats[:, -1],
         [(-50, 50)] * len(ansatz.monomials) + [(0, None)] * len(ansatz.orbits) + [(-1e-7, 1)],
     )
-    echelon = fmpq_mat([[P.rational(c) for c in row] for row in exact]).rref()[0].tolist() if found.success else []
-    for denominator in (6, 18, 60, 600) if found.success else ():
+    if not found.success:
+        return None
+    echelon = fmpq_mat([[P.rational(c) for c in row] for row in exact]).rref()[0].tolist()
+    for denominator in (6, 18, 60, 600):
         values = [Fraction(c).limit_denominator(denominator) for c in found.x[:-1]]
         for row in (list(map(P.fraction, row)) for row in echelon if any(row[:-1])):
             k = next(k for k, c in enumerate(row) if c)
             values[k] += row[-1] - sum(c * v for c, v in zip(row, values, strict=False))
         if np.all(rows @ np.array(values, float) > -1e-10):
-            yield values
-            return
+            return values
+    return None
 
 
 def _shares(region: Region, goal: Term, excess: Term, xs: Sequence[Term]) -> Iterator[Term]:
@@ -170,7 +170,7 @@ def _shares(region: Region, goal: Term, excess: Term, xs: Sequence[Term]) -> Ite
         rows = np.array(ansatz.row(powers, values)).T[usable]
         region.ctx.budget.spend(15 + rows.size / 1000)
         weights = 1 / abs(rows).max(1, initial=1e-300)
-        for found in _solutions(ansatz, rows * weights[:, None], room[usable], slopes if tight else None):
+        if found := _solution(ansatz, rows * weights[:, None], room[usable], slopes if tight else None):
             terms = {m: math.prod(((x / unit) ** e for x, e in zip(xs, m, strict=True)), start=ONE) for m in powers}
             above = sum((c * terms[m] for c, m in zip(found, terms, strict=False)), T.ZERO)
             below = (c * terms[m] for c, orbit in zip(found[len(terms) :], ansatz.orbits, strict=True) for m in orbit)

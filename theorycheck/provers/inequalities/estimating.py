@@ -60,8 +60,12 @@ def _is_buried(p: Poly) -> bool:
     return any(not _is_call(a) and any(map(_is_call, T.subterms(a))) for a in P.atoms(p))
 
 
+def is_exponential(atom: Term) -> bool:
+    return atom.op == "exp" and bool(atom.free)
+
+
 def exponential(m: Monomial) -> Monomial:
-    return tuple(item for item in m if ATOMS[item[0]].op == "exp" and ATOMS[item[0]].free)
+    return tuple(item for item in m if is_exponential(ATOMS[item[0]]))
 
 
 def _outermost(p: Poly) -> Occurrence | None:
@@ -209,11 +213,4 @@ def is_algebraic(ctx: Context, goal: Term) -> bool:
 
 
 def by_signs(ctx: Context, goal: Term, effort: int) -> Theorem | None:
-    attempt = ("signs", goal, hash(frozenset(ctx.facts)))  # a greater effort would change nothing
-    if attempt in ctx.budget.failed:
-        return None
-    ctx.budget.failed.add(attempt)
-    found = Region.around(ctx, goal, RULES).proof(goal)
-    if found:
-        ctx.budget.failed.discard(attempt)
-    return found
+    return ctx.once("signs", goal, lambda: Region.around(ctx, goal, RULES).proof(goal))

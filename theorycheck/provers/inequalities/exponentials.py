@@ -11,10 +11,11 @@ from theorycheck.kernel.proof.theorem import Theorem
 from theorycheck.logic import terms as T
 from theorycheck.logic.terms import ONE, Term, make
 from theorycheck.provers.algebra.regions import Region, combined, inequality
+from theorycheck.provers.core.polynomials import by_monomials
 from theorycheck.provers.core.tactics import cite, detach, follows, split
 from theorycheck.provers.facts.scalars import cancelled
 from theorycheck.provers.facts.signs import from_relations, net_powers, quotient
-from theorycheck.provers.inequalities.estimating import exponential
+from theorycheck.provers.inequalities.estimating import is_exponential
 from theorycheck.provers.inequalities.logarithms import Logarithms, log
 
 Part = tuple[Poly, Term]  # a positive coefficient, and the exponent
@@ -22,10 +23,7 @@ Part = tuple[Poly, Term]  # a positive coefficient, and the exponent
 
 def _sides(region: Region, p: Poly) -> tuple[list[Part], list[Part]] | None:
     """The terms that are added and those that are taken away, if some exponent has a log."""
-    groups: dict[P.Monomial, Poly] = {}
-    for m, c in p.items():
-        own = exponential(m)
-        groups.setdefault(own, {})[tuple(item for item in m if item not in own)] = c
+    groups = by_monomials(p, is_exponential)
     exponents = {own: sum((e * P.ATOMS[key].args[0] for key, e in own), T.ZERO) for own in groups}
     if len(groups) < 2 or not any(s.op == "log" and s.free for u in exponents.values() for s in T.subterms(u)):
         return None

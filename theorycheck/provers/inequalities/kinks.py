@@ -14,19 +14,20 @@ from theorycheck.logic.terms import ONE
 from theorycheck.provers.algebra.regions import Region, inequality
 from theorycheck.provers.core import points
 from theorycheck.provers.core.tactics import cite, congruence, detach, follows, split
+from theorycheck.provers.facts.scalars import DEFINITIONS
 from theorycheck.provers.inequalities import curves, slopes
 from theorycheck.provers.inequalities.monotone import zeros
 
-_DEFINITIONS = {"abs": "absolute_value", "max": "larger", "min": "smaller"}
+_KINKS = ("abs", "max", "min")
 
 
 def by_branches(region: Region, p: Poly, strict: bool) -> Theorem | None:
     """One branch is shown to apply, or the sign holds on both everywhere, or the variable is cut where they meet."""
-    kink = min((s for s in T.subterms(P.to_term(p)) if s.op in _DEFINITIONS), key=lambda s: s.size, default=None)
+    kink = min((s for s in T.subterms(P.to_term(p)) if s.op in _KINKS), key=lambda s: s.size, default=None)
     if kink is None:
         return None
     gap = poly(kink.args[0] - (0 if kink.op == "abs" else kink.args[1]))
-    rules, goal = split(cite(_DEFINITIONS[kink.op], *kink.args))[-2:], inequality(p, strict)
+    rules, goal = split(cite(DEFINITIONS[kink.op], *kink.args))[-2:], inequality(p, strict)
     if signed := region.signed(gap, False):
         rule = next(t for t in rules if normal(t.formula.args[0]) == normal(signed[1].formula))
         return region.rewritten(p, strict, detach(rule, signed[1]))

@@ -14,6 +14,7 @@ from theorycheck.logic.types import FOLDS, REAL
 from theorycheck.provers.core import notes, steps
 from theorycheck.provers.core.context import PLAIN, QUICK, SIDE, Context
 from theorycheck.provers.core.matching import is_unknown, terms_of
+from theorycheck.provers.core.polynomials import by_monomials
 from theorycheck.provers.core.samples import bounds_on, estimate, is_numeric, plausible
 from theorycheck.provers.core.tactics import cite, congruence, follows, slack
 from theorycheck.provers.facts.derivatives import derivative
@@ -33,10 +34,7 @@ def zeros(t: Term, x: Term) -> list[Term]:
     """Where a factor of the term vanishes, if x occurs in it through one monomial that can be inverted."""
     found = []
     for factor, power in quotient(poly(t))[1]:
-        groups: dict[P.Monomial, P.Poly] = {}
-        for m, c in factor.items():
-            moving = tuple(item for item in m if x in P.ATOMS[item[0]].free)
-            groups.setdefault(moving, {})[tuple(item for item in m if item not in moving)] = c
+        groups = by_monomials(factor, lambda a: x in a.free)
         if power > 0 and len(groups) == 2:
             (low, a), (high, b) = sorted(groups.items(), key=lambda group: len(group[0]))
             ratio = P.times(high, P.raised(low, -1))

@@ -16,7 +16,7 @@ from theorycheck.provers.core.cases import branches, by_cases
 from theorycheck.provers.core.context import PLAIN, SIDE, Context
 from theorycheck.provers.core.matching import terms_of
 from theorycheck.provers.core.samples import is_numeric
-from theorycheck.provers.core.tactics import cite, closed_subterms, follows, slack
+from theorycheck.provers.core.tactics import cite, closed_subterms, follows, sides, slack
 from theorycheck.provers.facts.signs import by_factors
 from theorycheck.provers.inequalities.monotone import curved
 
@@ -25,7 +25,7 @@ def without_kinks(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     """Each branch of an `abs`, `min`, `max` or `cases` in turn. A power with a varying exponent is an exp, or 0."""
     if not curved(goal) or not is_numeric(goal):
         return None
-    small, large = goal.args if goal.op in ("lt", "le") else goal.args[::-1]
+    small, large = sides(goal)
     kinks = [t for t in closed_subterms(goal) if t.op in ("abs", "min", "max", "if") and t.free]
     kinks += [t for t in closed_subterms(goal) if t.op == "pow" and t.args[1].free and t.args[1].type != INTEGER]
     if not kinks:
@@ -90,8 +90,8 @@ def without_logarithms(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     others = [a for a in P.atoms(poly(bound)) if a.op == "log" and poly(bound).get(((a.digest, 1),)) == 1]
     inverses = [inner.use(cite("logarithm", a.args[0]), SIDE) for a in others]
     scale = reduce(Term.__mul__, (a.args[0] for a in others), make("exp", normal(bound - sum(others, T.ZERO))))
-    sides = (scale, log.args[0])
-    restated = (T.lt if goal.op in ("lt", "gt") else T.le)(*(sides if c > 0 else sides[::-1]))
+    pair = (scale, log.args[0])
+    restated = (T.lt if goal.op in ("lt", "gt") else T.le)(*(pair if c > 0 else pair[::-1]))
     found = inner.prove(restated, effort) if inverse and not any(s.op == "sum" for s in T.subterms(bound)) else None
     return (
         _bounding(ctx, goal, [inverse, found, cite("exp_increasing", log, bound), *filter(None, inverses)])

@@ -28,6 +28,7 @@ from theorycheck.provers.algebra.positivity import order
 from theorycheck.provers.algebra.powers import constant_root
 from theorycheck.provers.algebra.regions import Region, combined, inequality
 from theorycheck.provers.core import points
+from theorycheck.provers.core.polynomials import by_monomials
 from theorycheck.provers.facts.scalars import cancelled
 from theorycheck.provers.facts.signs import net_powers, quotient
 
@@ -228,10 +229,7 @@ def _added(region: Region, p: Poly, strict: bool, bounds: list[Poly], radicals: 
 
 
 def by_touching(region: Region, p: Poly, strict: bool) -> Theorem | None:
-    groups: dict[Monomial, Poly] = {}
-    for m, c in p.items():
-        own = tuple(item for item in m if _is_radical(ATOMS[item[0]]))
-        groups.setdefault(own, {})[tuple(item for item in m if item not in own)] = c
+    groups = by_monomials(p, _is_radical)
     rest = groups.pop((), {})
     distinct = {s for m in groups for s in T.subterms(P.monomial_term(m)) if order(s) and s.free}
     if len(groups) < 3 or len(distinct) < 3 or len(P.to_term(p).free) < 2:

@@ -21,7 +21,7 @@ from theorycheck.provers.core.context import PLAIN, SIDE, Context
 from theorycheck.provers.core.generalising import in_general
 from theorycheck.provers.core.matching import terms_of
 from theorycheck.provers.core.samples import is_numeric, plausible
-from theorycheck.provers.core.tactics import cite, detach, follows, slack, split
+from theorycheck.provers.core.tactics import cite, detach, follows, sides, slack, split
 
 _X = T.var("#x")
 _MULTIPLES = (1, 2, Fraction(1, 2), 4)
@@ -113,7 +113,7 @@ def by_a_chosen_tangent(ctx: Context, goal: Term, effort: int) -> Theorem | None
 
 def below_an_exponential(ctx: Context, goal: Term, effort: int) -> Theorem | None:
     """The tangent 1 + x ≤ exp(x), raised to a power. Unlike logarithms, it allows a base of 0."""
-    small, large = goal.args if goal.op == "le" else goal.args[::-1]
+    small, large = sides(goal)
     if small.op != "pow" or not small.type.scalar or not small.args[1].free or large.op != "exp":
         return None
     fact = cite("power_exp", *small.args)

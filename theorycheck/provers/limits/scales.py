@@ -20,6 +20,7 @@ from theorycheck.logic.terms import Term, make
 from theorycheck.logic.types import REAL, Type
 from theorycheck.provers.core.context import PLAIN, Context
 from theorycheck.provers.core.equations import both, chain, flipped, inside, lemma, same
+from theorycheck.provers.core.polynomials import by_monomials
 from theorycheck.provers.core.tactics import cite, detach, follows, split
 from theorycheck.provers.limits.constants import Open, Undecided
 from theorycheck.provers.limits.tails import Tail
@@ -37,12 +38,8 @@ def exponent(scale: Scale) -> Poly:
 
 
 def grouped(p: Poly, chosen: Callable[[Term], bool]) -> dict[Monomial, Poly]:
-    """The polynomial in the chosen atoms, with the others in its coefficients."""
-    groups: dict[Monomial, Poly] = {}
-    for m, c in sorted(p.items()):
-        own = tuple(item for item in m if chosen(ATOMS[item[0]]))
-        groups.setdefault(own, {})[tuple(item for item in m if item not in own)] = c
-    return groups
+    """Collected in an order that does not depend on how p was built."""
+    return by_monomials(dict(sorted(p.items())), chosen)
 
 
 class Scales(Tail):

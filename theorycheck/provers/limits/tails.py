@@ -16,6 +16,7 @@ from theorycheck.logic.types import REAL, Type, arrow
 from theorycheck.provers.core import steps
 from theorycheck.provers.core.context import PLAIN, Context
 from theorycheck.provers.core.equations import lemma
+from theorycheck.provers.core.polynomials import by_monomials
 from theorycheck.provers.core.tactics import cite, detach, follows, witness
 from theorycheck.provers.limits.constants import Undecided, sign_of
 
@@ -114,10 +115,7 @@ class Tail:
 
     def bound(self, p: Poly) -> Theorem:
         """|p| ≤ a constant, for a polynomial in constants and bounded atoms."""
-        groups: dict[P.Monomial, Poly] = {}
-        for m, c in sorted(p.items()):
-            moving = tuple(item for item in m if self.t in ATOMS[item[0]].free)
-            groups.setdefault(moving, {})[tuple(item for item in m if item not in moving)] = c
+        groups = by_monomials(dict(sorted(p.items())), lambda a: self.t in a.free)
         total = None
         for moving, coefficient in groups.items() or [((), {})]:
             size = make("abs", P.to_term(coefficient))

@@ -12,6 +12,7 @@ from theorycheck.kernel.proof.ring import normal, poly, reciprocal
 from theorycheck.logic import terms as T
 from theorycheck.logic.terms import Term, make
 from theorycheck.logic.types import INTEGER
+from theorycheck.provers.core.polynomials import by_monomials
 from theorycheck.provers.facts.signs import net_powers, quotient
 
 _CALLS = ("norm", "abs", "dot", "apply", "exp", "log", "sqrt", "grad", "max", "min")
@@ -104,11 +105,7 @@ def simplest(p: P.Poly) -> Term:
 
 def grouped(p: P.Poly) -> dict[P.Monomial, P.Poly]:
     """By the part of each term that is more than a name or a reciprocal."""
-    groups: dict[P.Monomial, P.Poly] = {}
-    for m, c in p.items():
-        main = tuple(item for item in m if not is_symbol(P.ATOMS[item[0]]))
-        groups.setdefault(main, {})[tuple(item for item in m if item not in main)] = c
-    return groups
+    return by_monomials(p, lambda a: not is_symbol(a))
 
 
 def is_symbol(atom: Term) -> bool:

@@ -16,6 +16,7 @@ from theorycheck.kernel.proof.ring import poly, reciprocal
 from theorycheck.kernel.proof.theorem import Theorem
 from theorycheck.logic import terms as T
 from theorycheck.logic.terms import Term
+from theorycheck.provers.core.polynomials import by_monomials
 from theorycheck.provers.narration.signs import MAX_TERMS, NONNEGATIVE, POSITIVE, Remainder, Signs
 from theorycheck.provers.narration.tidying import factors, grouped, is_symbol, product, readable, reduced, simplest
 
@@ -35,18 +36,9 @@ def _hardness(m: P.Monomial) -> int:
     return max((_EASY.get(ATOMS[key].op, 3) for key, _ in m), default=0)
 
 
-def _grouped(p: Poly, main: Container[bytes]) -> dict[P.Monomial, Poly]:
-    """By the powers of the main atoms."""
-    groups: dict[P.Monomial, Poly] = {}
-    for m, c in p.items():
-        part = tuple(item for item in m if item[0] in main)
-        groups.setdefault(part, {})[tuple(item for item in m if item not in part)] = c
-    return groups
-
-
 def _cancelling(goal: Poly, given: Sequence[Poly], main: Container[bytes]) -> list[Poly]:
     """Weights without main atoms that cancel as many terms as they can, the hardest first, by Gaussian elimination."""
-    columns = [_grouped(p, main) for p in (*given, goal)]
+    columns = [by_monomials(p, lambda a: a.digest in main) for p in (*given, goal)]
     terms = {m for column in columns[:-1] for m in column}
     pivots: dict[int, list[Poly]] = {}
     for m in sorted(terms, key=lambda m: (-_hardness(m), -P.monomial_term(m).size, m)):

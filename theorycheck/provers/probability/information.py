@@ -16,7 +16,7 @@ from theorycheck.logic.types import FOLDS, INTEGER
 from theorycheck.provers.core import steps
 from theorycheck.provers.core.context import PLAIN, SIDE, Context
 from theorycheck.provers.core.samples import bounds_on
-from theorycheck.provers.core.tactics import cite, detach, follows, pushed, specialized, split
+from theorycheck.provers.core.tactics import by_connective, cite, detach, follows, pushed, specialized, split
 from theorycheck.provers.probability.outcomes import Point, core, is_range
 from theorycheck.provers.probability.terms import body_of, exposed, has_chance, is_random, is_source, quantity, root
 
@@ -70,13 +70,8 @@ class Knowledge(Point):
         goal = pushed(goal)
         if found := self.ctx.known(goal):
             return follows(goal, found)
-        if goal.op == "and":
-            first = self.show(goal.args[0])
-            second = first and self.show(goal.args[1])
-            return follows(goal, first, second) if first and second else None
-        if goal.op == "or":
-            found = self.show(goal.args[0]) or self.show(goal.args[1])
-            return found and follows(goal, found)
+        if goal.op in ("and", "or"):
+            return by_connective(goal, goal, self.show)
         if goal.op == "forall" and goal.args[0].args[0].op == "implies" and self.ctx.depth(steps.SUM) < 4:
             inner = self.ctx.inner(steps.SUM)
             condition, claim = goal.args[0](inner.fix(inner.fresh("i", T.domain(goal.args[0]), goal))).args

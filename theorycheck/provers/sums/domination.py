@@ -12,8 +12,9 @@ from theorycheck.logic.types import INTEGER
 from theorycheck.provers.algebra.relations import directly
 from theorycheck.provers.core import steps
 from theorycheck.provers.core.context import PLAIN, Context
+from theorycheck.provers.core.methods import INEQUALITIES
 from theorycheck.provers.core.samples import is_numeric
-from theorycheck.provers.core.tactics import cite, closed_subterms, parts
+from theorycheck.provers.core.tactics import cite, closed_subterms, parts, sides
 from theorycheck.provers.facts.folds import summed
 
 _SIZES = ("abs", "norm")
@@ -24,9 +25,10 @@ def _bounds(ctx: Context, k: Term) -> Iterator[tuple[Term, Term]]:
     for known in (t.formula for t in ctx.focus() if t.formula.op == "forall"):
         for part in parts(T.unfold(known.args[0](k))) if T.domain(known.args[0]) == INTEGER else ():
             claim = part.args[1] if part.op == "implies" else part
-            small, large = claim.args[:: 1 if claim.op in ("le", "lt") else -1] if len(claim.args) == 2 else (k, k)
-            if claim.op in ("le", "lt", "ge", "gt") and k in large.free and is_numeric(large) and not is_numeric(small):
-                yield small, large
+            if claim.op in INEQUALITIES:
+                small, large = sides(claim)
+                if k in large.free and is_numeric(large) and not is_numeric(small):
+                    yield small, large
 
 
 def _dominated(ctx: Context, goal: Term) -> tuple[Term, Term, Term] | None:

@@ -10,7 +10,7 @@ from theorycheck.logic.types import INTEGER
 from theorycheck.provers.algebra.relations import directly
 from theorycheck.provers.core import steps
 from theorycheck.provers.core.context import PLAIN, SIDE, Context
-from theorycheck.provers.core.tactics import cite, follows, split, witness
+from theorycheck.provers.core.tactics import cite, follows, sides, split, witness
 from theorycheck.provers.facts.scalars import cancelled
 from theorycheck.provers.facts.signs import from_relations
 
@@ -18,7 +18,7 @@ from theorycheck.provers.facts.signs import from_relations
 def _some_term(goal: Term) -> tuple[Term, Term, Term, Term, Term] | None:
     """The terms, their range, a bound, and a level that one of them is to exceed by no more than that."""
     if goal.op in ("le", "ge"):
-        small, large = goal.args if goal.op == "le" else goal.args[::-1]
+        small, large = sides(goal)
         least, level = small.args if small.op == "sub" else (small, T.ZERO)
         return (least.args[0], least.args[1], least.args[2], large, level) if least.op == "minimum" else None
     if T.domain(goal.args[0]) != INTEGER:

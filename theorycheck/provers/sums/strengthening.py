@@ -16,7 +16,7 @@ from theorycheck.logic.types import INTEGER
 from theorycheck.provers.algebra.regions import combined
 from theorycheck.provers.core import steps
 from theorycheck.provers.core.context import PLAIN, Context
-from theorycheck.provers.core.tactics import cite, closed_subterms, follows, mentions
+from theorycheck.provers.core.tactics import cite, closed_subterms, follows, mentions, sides
 from theorycheck.provers.facts.scalars import cancelled
 from theorycheck.provers.sums.induction import by_induction
 
@@ -127,7 +127,7 @@ def _with_the_distance(ctx: Context, large: Term) -> Term:
 
 
 def by_a_stronger_statement(ctx: Context, goal: Term, effort: int) -> Theorem | None:
-    small, large = goal.args if goal.op == "le" else goal.args[::-1]
+    small, large = sides(goal)
     stated, large = large, _with_the_distance(ctx, large)
     if (iterates := _iterates(ctx, small, large)) is None:
         return None

@@ -19,18 +19,14 @@ from theorycheck.logic.types import INTEGER
 from theorycheck.provers.core import points, steps
 from theorycheck.provers.core.context import PLAIN, QUICK, SIDE, Context
 from theorycheck.provers.core.samples import is_numeric
-from theorycheck.provers.core.tactics import cite, follows, specialized
+from theorycheck.provers.core.tactics import cite, follows, sides, specialized
 from theorycheck.provers.facts.signs import from_relations
 
 MAX_TERMS = 30  # that are added up
 
 
-def _sides(goal: Term) -> tuple[Term, Term]:
-    return (goal.args[0], goal.args[1]) if goal.op in ("le", "lt") else (goal.args[1], goal.args[0])
-
-
 def is_concerned(ctx: Context, goal: Term) -> bool:
-    total, bound = _sides(goal)
+    total, bound = sides(goal)
     plain = (
         total.op == "sum" and not (bound.free | total.args[0].free) and T.rational(normal(total.args[1])) is not None
     )
@@ -55,7 +51,7 @@ def _tail(term: Term, first: int, bound: float) -> tuple[int, Term] | None:
 
 
 def by_the_tail(ctx: Context, goal: Term, effort: int) -> Theorem | None:
-    total, bound = _sides(goal)
+    total, bound = sides(goal)
     term, lo, hi = total.args
     first = int(T.rational(normal(lo)) or 0)
     ctx.budget.spend(5)

@@ -14,7 +14,7 @@ from theorycheck.kernel.proof.theorem import Theorem
 from theorycheck.logic import terms as T
 from theorycheck.logic.terms import Term
 from theorycheck.provers.core.context import SIDE, Context
-from theorycheck.provers.core.tactics import cite, detach, follows, pushed, witness
+from theorycheck.provers.core.tactics import by_connective, cite, detach, follows, pushed, witness
 
 _BINDERS = ("forall", "exists", "eventually", "near")
 
@@ -43,9 +43,7 @@ def _from(ctx: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
         return follows(goal, found)
     shape = pushed(goal)
     if shape.op == "and":
-        first = _from(ctx, shape.args[0], facts)
-        second = first and _from(ctx, shape.args[1], facts)
-        return follows(goal, first, second) if first and second else None
+        return by_connective(goal, shape, lambda part: _from(ctx, part, facts))
     if shape.op not in (*_BINDERS, "implies"):
         return None
     for fact in facts:
