@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 
 from theorycheck import Claim, InputError, Setting, check, verify
+from theorycheck.runner.guesses import for_existence
 from theorycheck.runner.judge import judge
 
 DESCENT = Setting(
@@ -167,6 +168,16 @@ REPAIRS = {
 def test_a_repair_gives_the_best_range_or_constant(title):
     [repair] = judged(REPAIRS[title]).repairs
     assert (repair.verdict, repair.title) == ("proved", title)
+
+
+def test_an_index_that_must_exist_is_not_varied_like_a_constant():
+    claim = Claim(
+        "exists k in 0..n, norm(grad(f, x[k]))^2 <= 2*(f(x0) - f(xs))/(n + 1)^2",
+        let=["f: function", "x0, xs: vector", "n: integer"],
+        define=["x[0] = x0", "x[k+1] = x[k] - grad(f, x[k])"],
+        assume=["n >= 0", "smooth(f, 1)", "minimizer(f, xs)"],
+    )
+    assert next(for_existence(claim.statement, 0)).keys() == {"k"}
 
 
 def test_no_repair_negates_a_whole_bound():

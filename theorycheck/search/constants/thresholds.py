@@ -95,7 +95,10 @@ def _spaces(statement: Statement, numbers: Numbers, seed: int, wide: bool) -> It
 
 
 def _column(space: Space, unknown: Term) -> int:
-    return next(int(place) for variable, place in space.blocks.items() if variable.term == unknown)
+    for variable, place in space.blocks.items():
+        if variable.term == unknown:
+            return int(place)
+    raise Unsupported  # the shape fixes some indices and counts
 
 
 def _failing(space: Space, x: Array, columns: Sequence[int], values: Array) -> Array:
